@@ -12,6 +12,7 @@
 
   <modules>
     <module>producer</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,42 @@
+package dev.waybill.cli;
+
+import dev.waybill.cli.produce.ProduceCommand;
+import dev.waybill.cli.shell.Subcommand;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The table of subcommands. Reading a command's annotations takes tens of milliseconds, so only one is built. */
+final class Commands {
+    private static final List<String> NAMES = List.of("produce");
+
+    private Commands() {}
+
+    private static Subcommand create(String name) {
+        return switch (name) {
+            case "produce" -> new ProduceCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    /** A parser that knows the subcommand that {@code args} name, or all of them if they name none. */
+    static CommandLine parserFor(String[] args) {
+        return parserOf(args.length > 0 && NAMES.contains(args[0]) ? List.of(args[0]) : NAMES);
+    }
+
+    private static CommandLine parserOf(List<String> names) {
+        CommandSpec root = CommandSpec.create().name("waybill").mixinStandardHelpOptions(true);
+        root.usageMessage()
+                .description("Puts data into Apache Kafka, and tells the truth about every record.")
+                .synopsisSubcommandLabel("COMMAND")
+                .footer("%nSee 'waybill COMMAND --help' for a command's flags and examples.");
+        CommandLine parser = new CommandLine(root);
+        for (String name : names) {
+            parser.addSubcommand(name, create(name));
+        }
+        return parser.setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30);
+    }
+}
