@@ -211,5 +211,18 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- ./waybill compiles without the linters. Maven skips unchanged classes, so these must be kept apart. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
   </profiles>
 </project>
