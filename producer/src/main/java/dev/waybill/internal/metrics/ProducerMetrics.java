@@ -1,0 +1,215 @@
+package dev.waybill.internal.metrics;
+
+import dev.waybill.internal.model.Activity;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.metrics.MetricsReporter;
+
+/** Turns the producer's activity into KafkaProducer's metrics. No event blocks or runs a reporter. Thread-safe. */
+public final class ProducerMetrics implements Activity, AutoCloseable {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    private final Windows windows;
+    private final Registry registry;
+    private final DeliveryMetrics delivery;
+    private final NetworkMetrics network;
+    private final CallerMetrics callers;
+    private final Map<String, RecordCounts> topics = new ConcurrentHashMap<>();
+    private final Map<Integer, Traffic> nodes = new ConcurrentHashMap<>();
+
+    /** Builds and starts the reporters that {@code metric.reporters} names, and closes them again if one fails. */
+    public ProducerMetrics(ProducerConfig config, String clientId) {
+        windows = Windows.of(config, System.nanoTime());
+        delivery = new DeliveryMetrics(windows);
+        network = new NetworkMetrics(windows);
+        callers = new CallerMetrics(windows);
+        registry = new Registry(config, clientId);
+        for (Source source : List.of(delivery, network, callers, new AppInfo(System.currentTimeMillis()))) {
+            registry.add(source);
+        }
+        try {
+            registry.report();
+        } catch (RuntimeException | Error e) {
+            registry.close();
+            throw e;
+        }
+    }
+
+    /** Adds the metrics that are read from the producer's own state. Call it once. */
+    public void watch(Gauges gauges) {
+        registry.add(new GaugeMetrics(gauges));
+        registry.report();
+    }
+
+    /** A live, read-only view of every metric. */
+    public Map<MetricName, ? extends Metric> all() {
+        return Collections.unmodifiableMap(kafkaRegistry().metrics());
+    }
+
+    /** Where plug-ins add metrics of their own. */
+    public Metrics kafkaRegistry() {
+        return registry.upToDate();
+    }
+
+    public List<MetricsReporter> reporters() {
+        return registry.reporters();
+    }
+
+    /** Closes the reporters, which removes the MBeans. Values stay readable. */
+    @Override
+    public void close() {
+        registry.close();
+    }
+
+    @Override
+    public void batchSent(
+            String topic, int records, int plainBytes, int wireBytes, int largestRecordBytes, long queuedNs) {
+        long now = System.nanoTime();
+        topic(topic).batchSent(records, plainBytes, wireBytes, now);
+        delivery.records.batchSent(records, plainBytes, wireBytes, now);
+        delivery.largestRecordBytes.add(largestRecordBytes, now);
+        delivery.queuedMs.add(millis(queuedNs), now);
+    }
+
+    @Override
+    public void batchRetried(String topic, int records) {
+        long now = System.nanoTime();
+        topic(topic).retried.add(records, now);
+        delivery.records.retried.add(records, now);
+    }
+
+    @Override
+    public void batchSplit() {
+        happened(delivery.splits);
+    }
+
+    @Override
+    public void recordsFailed(String topic, int records) {
+        long now = System.nanoTime();
+        delivery.records.failed.add(records, now);
+        // Only a topic that was sent to has metrics, or every mistyped name would stay in memory for good.
+        RecordCounts known = topics.get(topic);
+        if (known != null) {
+            known.failed.add(records, now);
+        }
+    }
+
+    @Override
+    public void bufferExhausted() {
+        happened(callers.bufferExhausted);
+    }
+
+    @Override
+    public void waited(Wait wait, long nanos) {
+        callers.nanosIn(wait).add((double) nanos, System.nanoTime());
+    }
+
+    @Override
+    public void produceSent(int records) {
+        delivery.recordsPerRequest.add(records, System.nanoTime());
+    }
+
+    @Override
+    public void produceAnswered(int nodeId, long latencyNs, int throttleMs) {
+        long now = System.nanoTime();
+        node(nodeId).produceLatencyMs.add(millis(latencyNs), now);
+        network.traffic.produceLatencyMs.add(millis(latencyNs), now);
+        delivery.throttleMs.add(throttleMs, now);
+    }
+
+    @Override
+    public void metadataUpdated() {
+        network.metadataUpdatedNs = System.nanoTime();
+    }
+
+    @Override
+    public void connectionOpened(int nodeId) {
+        happened(network.opened);
+    }
+
+    @Override
+    public void connectionClosed(int nodeId) {
+        happened(network.closed);
+    }
+
+    @Override
+    public void authenticated(boolean succeeded, boolean canReauthenticate) {
+        happened(succeeded ? network.authenticated : network.refused);
+        if (succeeded && !canReauthenticate) {
+            happened(network.authenticatedOnce);
+        }
+    }
+
+    @Override
+    public void reauthenticated(boolean succeeded, long latencyNs) {
+        if (succeeded) {
+            network.reauthenticationMs.add(millis(latencyNs), System.nanoTime());
+        } else {
+            happened(network.refusedAgain);
+        }
+    }
+
+    @Override
+    public void requestWritten(int nodeId, int bytes) {
+        long now = System.nanoTime();
+        node(nodeId).requestBytes.add(bytes, now);
+        network.traffic.requestBytes.add(bytes, now);
+        network.frames.add(1, now);
+    }
+
+    @Override
+    public void replyRead(int nodeId, int bytes) {
+        long now = System.nanoTime();
+        node(nodeId).replyBytes.add(bytes, now);
+        network.traffic.replyBytes.add(bytes, now);
+        network.frames.add(1, now);
+    }
+
+    @Override
+    public void requestsInFlightChanged(int change) {
+        network.requestsInFlight.addAndGet(change);
+    }
+
+    @Override
+    public void selected(long waitedNs, long workedNs) {
+        long now = System.nanoTime();
+        network.waitedNs.add((double) waitedNs, now);
+        network.workedNs.add((double) workedNs, now);
+    }
+
+    private RecordCounts topic(String name) {
+        RecordCounts known = topics.get(name);
+        return known != null ? known : topics.computeIfAbsent(name, this::newTopic);
+    }
+
+    private RecordCounts newTopic(String name) {
+        var records = new RecordCounts(windows);
+        registry.add(new TopicMetrics(name, records));
+        return records;
+    }
+
+    private Traffic node(int id) {
+        Traffic known = nodes.get(id);
+        return known != null ? known : nodes.computeIfAbsent(id, this::newNode);
+    }
+
+    private Traffic newNode(int id) {
+        var traffic = new Traffic(windows);
+        registry.add(new NodeMetrics(id, traffic));
+        return traffic;
+    }
+
+    private static void happened(Tally tally) {
+        tally.add(1, System.nanoTime());
+    }
+
+    private static double millis(long nanos) {
+        return (double) nanos / NANOS_PER_MILLI;
+    }
+}

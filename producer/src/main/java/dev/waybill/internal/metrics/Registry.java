@@ -1,0 +1,154 @@
+package dev.waybill.internal.metrics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.metrics.KafkaMetricsContext;
+import org.apache.kafka.common.metrics.MetricConfig;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.metrics.MetricsReporter;
+import org.apache.kafka.common.metrics.Sensor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Kafka's metrics registry and the configured reporters.
+ *
+ * <p>Without reporters nothing is registered until somebody asks, so a short-lived program never pays for it. From then
+ * on, sources that appear later are registered by a thread that lives only while it has work.
+ */
+final class Registry implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+    private static final String JMX_REPORTER = "org.apache.kafka.common.metrics.JmxReporter";
+
+    private final ProducerConfig config;
+    private final String clientId;
+    private final List<MetricsReporter> reporters;
+    private final Queue<Source> unregistered = new ConcurrentLinkedQueue<>();
+    private final ReentrantLock lock = new ReentrantLock();
+    private @Nullable Metrics metrics;
+    private boolean closed;
+    private volatile @Nullable Executor registrar;
+
+    Registry(ProducerConfig config, String clientId) {
+        this.config = config;
+        this.clientId = clientId;
+        reporters = List.copyOf(config.getConfiguredInstances(
+                reporterNames(config), MetricsReporter.class, Map.of(ProducerConfig.CLIENT_ID_CONFIG, clientId)));
+    }
+
+    private static List<String> reporterNames(ProducerConfig config) {
+        var names = new ArrayList<>(config.getList(ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG));
+        // Before 4.0, JMX had a switch of its own and was not in the list.
+        if (config.values().get("auto.include.jmx.reporter") instanceof Boolean on
+                && on
+                && !names.contains(JMX_REPORTER)) {
+            names.add(JMX_REPORTER);
+        }
+        return names;
+    }
+
+    List<MetricsReporter> reporters() {
+        return reporters;
+    }
+
+    /** Takes a source without blocking or running a reporter, so the network thread may call it. */
+    void add(Source source) {
+        unregistered.add(source);
+        Executor background = registrar;
+        if (background != null) {
+            background.execute(this::upToDate);
+        }
+    }
+
+    /** Registers on this thread what waits, if there is a reporter to tell. */
+    void report() {
+        if (!reporters.isEmpty()) {
+            upToDate();
+        }
+    }
+
+    /** Kafka's registry, holding every source added so far. */
+    Metrics upToDate() {
+        lock.lock();
+        try {
+            if (metrics == null) {
+                metrics = new Metrics(metricConfig());
+                registrar =
+                        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::thread);
+                startReporters(metrics);
+            }
+            // Telling a closed reporter of a new metric would leave an MBean behind.
+            while (!closed || reporters.isEmpty()) {
+                Source source = unregistered.poll();
+                if (source == null) {
+                    break;
+                }
+                source.register(metrics);
+            }
+            return metrics;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private MetricConfig metricConfig() {
+        return new MetricConfig()
+                .samples(config.getInt(ProducerConfig.METRICS_NUM_SAMPLES_CONFIG))
+                .timeWindow(config.getLong(ProducerConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG), TimeUnit.MILLISECONDS)
+                .recordLevel(
+                        Sensor.RecordingLevel.forName(config.getString(ProducerConfig.METRICS_RECORDING_LEVEL_CONFIG)))
+                .tags(Map.of("client-id", clientId));
+    }
+
+    private void startReporters(Metrics target) {
+        for (MetricsReporter reporter : reporters) {
+            reporter.contextChange(
+                    new KafkaMetricsContext("kafka.producer", config.originalsWithPrefix("metrics.context.")));
+            target.addReporter(reporter);
+        }
+    }
+
+    private Thread thread(Runnable work) {
+        var thread = new Thread(work, "waybill-metrics | " + clientId);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    @Override
+    public void close() {
+        lock.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                registrar = null;
+                closeReporters();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Not left to {@code Metrics.close}, which would miss the reporters after one that failed to start. */
+    private void closeReporters() {
+        for (MetricsReporter reporter : reporters) {
+            try {
+                reporter.close();
+            } catch (RuntimeException e) {
+                LOG.warn(
+                        "Metrics reporter {} failed to close",
+                        reporter.getClass().getName(),
+                        e);
+            }
+        }
+    }
+}
