@@ -1,0 +1,63 @@
+package dev.waybill.internal.wire;
+
+import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a group's coordinator the offsets that take effect if the open transaction commits. */
+public final class TxnOffsetCommit {
+    private TxnOffsetCommit() {}
+
+    /** The request. The group's id, generation, member id and instance id are those of its ConsumerGroupMetadata. */
+    public record Call(
+            String transactionalId,
+            long producerId,
+            short epoch,
+            String groupId,
+            int generationId,
+            String memberId,
+            @Nullable String groupInstanceId,
+            Map<TopicPartition, OffsetAndMetadata> offsets)
+            implements Request<Reply> {
+        @Override
+        public Api api() {
+            return Api.TXN_OFFSET_COMMIT;
+        }
+
+        @Override
+        public void write(WireWriter out, short version) {
+            out.string(transactionalId);
+            out.string(groupId);
+            out.int64(producerId);
+            out.int16(epoch);
+            out.int32(generationId);
+            out.string(memberId);
+            out.string(groupInstanceId);
+            out.structs(
+                    ByTopic.group(offsets.entrySet(), entry -> entry.getKey().topic()), ofTopic -> {
+                        out.string(ofTopic.get(0).getKey().topic());
+                        out.structs(ofTopic, entry -> writeOffset(out, entry.getKey(), entry.getValue()));
+                    });
+            out.endStruct();
+        }
+
+        private static void writeOffset(WireWriter out, TopicPartition partition, OffsetAndMetadata offset) {
+            out.int32(partition.partition());
+            out.int64(offset.offset());
+            out.int32(offset.leaderEpoch().orElse(-1));
+            out.string(offset.metadata());
+        }
+
+        @Override
+        public Reply read(WireReader in, short version) {
+            int throttleMs = in.int32();
+            Reply reply = new Reply(ByTopic.readErrors(in, offsets.keySet()), throttleMs);
+            in.endStruct();
+            return reply;
+        }
+    }
+
+    /** The reply, with a code for every partition of the call. */
+    public record Reply(Map<TopicPartition, ErrorCode> errors, int throttleMs) implements Throttled {}
+}
