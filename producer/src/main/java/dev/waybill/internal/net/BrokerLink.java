@@ -1,0 +1,244 @@
+package dev.waybill.internal.net;
+
+import dev.waybill.internal.link.Link;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.net.channel.Authenticator;
+import dev.waybill.internal.net.channel.Dialogue;
+import dev.waybill.internal.wire.ApiVersions;
+import dev.waybill.internal.wire.Request;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.NetworkException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection made ready for the engine: versions agreed, logged in, and logged in again before its session ends.
+ * The engine sees nothing of the requests that this takes.
+ */
+final class BrokerLink implements Link, Dialogue, Connection.Owner {
+    /** In order. */
+    private enum Phase {
+        OPENING,
+        NEGOTIATING,
+        LOGGING_IN,
+        READY,
+        RENEWING
+    }
+
+    private static final long NEVER = Long.MAX_VALUE;
+
+    private final Wiring wiring;
+    private final Security security;
+    private final ProtocolCheck protocolCheck;
+    private final Endpoint endpoint;
+    private final Listener listener;
+    private final Runnable onWritten;
+    private final Consumer<Object> onReply;
+    private final Connection connection;
+    private final Negotiation negotiation;
+
+    /** The engine's requests that wait for the session to be renewed. */
+    private final Queue<Exchange<?>> held = new ArrayDeque<>();
+
+    private Phase phase = Phase.OPENING;
+    private @Nullable Connection probe;
+    private long loginStartedNs;
+    private long renewAfterNs = NEVER;
+    private boolean served;
+    private boolean finishing;
+    private boolean ended;
+
+    BrokerLink(
+            Wiring wiring,
+            Security security,
+            ProtocolCheck protocolCheck,
+            String clientId,
+            Endpoint endpoint,
+            @Nullable String clusterId,
+            Listener listener) {
+        this.wiring = wiring;
+        this.security = security;
+        this.protocolCheck = protocolCheck;
+        this.endpoint = endpoint;
+        this.listener = listener;
+        onWritten = listener::onWritten;
+        onReply = this::onReply;
+        connection = new Connection(wiring, endpoint, clientId, this);
+        negotiation = new Negotiation(this, clusterId);
+    }
+
+    void open() {
+        connection.open(security.layer());
+    }
+
+    @Override
+    public void send(Request<?> request, short version) {
+        if (phase == Phase.READY && renewAfterNs != NEVER && System.nanoTime() - loginStartedNs >= renewAfterNs) {
+            renewSession();
+        }
+        Exchange<?> exchange = new Exchange<>(request, version, onWritten, onReply);
+        if (phase == Phase.READY) {
+            connection.send(exchange);
+        } else {
+            held.add(exchange);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (phase.compareTo(Phase.READY) < 0) {
+            wiring.dialer().moveOn(endpoint);
+        }
+        held.clear();
+        connection.close();
+        if (probe != null) {
+            probe.close();
+        }
+    }
+
+    @Override
+    public void finish() {
+        finishing = true;
+        if (phase == Phase.READY) {
+            connection.finish();
+        } else if (phase != Phase.RENEWING) {
+            connection.close();
+            wiring.errands().post(() -> end(new NetworkException("the connection to " + endpoint + " was given up")));
+        }
+    }
+
+    @Override
+    public String stage() {
+        return switch (phase) {
+            case OPENING ->
+                switch (connection.stage()) {
+                    case LOOKING_UP -> "the name lookup";
+                    case CONNECTING -> "the connection to be accepted";
+                    case SECURING, OPEN -> "the TLS handshake";
+                };
+            case NEGOTIATING -> "an answer to the first request";
+            case LOGGING_IN, RENEWING -> "the SASL login";
+            case READY -> "a reply";
+        };
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public <R> void ask(Request<R> request, short version, Consumer<R> then) {
+        connection.send(new Exchange<>(request, version, () -> {}, then));
+    }
+
+    @Override
+    public <T> void offload(Supplier<T> work, Consumer<T> then) {
+        connection.offload(work, then);
+    }
+
+    @Override
+    public void fail(KafkaException cause) {
+        connection.fail(cause);
+    }
+
+    @Override
+    public void onOpen() {
+        phase = Phase.NEGOTIATING;
+        negotiation.run(versions -> {
+            if (security.authenticator() == null) {
+                protocolCheck.ruleOutSasl(this, versions, () -> becomeReady(versions));
+            } else {
+                // A broker checks the cluster and node id only once the login is behind it.
+                logIn(Phase.LOGGING_IN, () -> negotiation.run(this::becomeReady));
+            }
+        });
+    }
+
+    @Override
+    public void onFailed(Throwable problem) {
+        boolean hangUp = Diagnosis.isHangUp(problem) && !finishing;
+        if (hangUp && phase == Phase.READY && !served && security.authenticator() == null) {
+            protocolCheck.suspectSasl(endpoint);
+        }
+        KafkaException cause = Diagnosis.explain(endpoint, connection.stage(), hangUp ? moment() : "", problem);
+        if (hangUp && connection.stage() == Connection.Stage.SECURING) {
+            probe = protocolCheck.ruleOutPlaintext(endpoint, cause, this::end);
+        } else {
+            end(cause);
+        }
+    }
+
+    private String moment() {
+        return switch (phase) {
+            case OPENING -> " during the TLS handshake: check security.protocol, ssl.keystore.* and the broker's log";
+            case NEGOTIATING -> " without answering: check that it is a Kafka listener, and security.protocol";
+            case LOGGING_IN, RENEWING -> " during the SASL login: see the broker's log";
+            case READY -> "";
+        };
+    }
+
+    private void onReply(Object reply) {
+        served = true;
+        listener.onReply(reply);
+    }
+
+    private void becomeReady(ApiVersions.Reply versions) {
+        phase = Phase.READY;
+        if (security.isOn()) {
+            wiring.activity().authenticated(true, security.authenticator() != null);
+        }
+        listener.onReady(versions);
+    }
+
+    private void logIn(Phase during, Runnable then) {
+        phase = during;
+        Authenticator authenticator = Objects.requireNonNull(security.authenticator());
+        // The broker starts the session later than this, so counting from here errs on the safe side.
+        loginStartedNs = System.nanoTime();
+        authenticator.logIn(this, during == Phase.RENEWING, lifetimeMs -> {
+            double share = ThreadLocalRandom.current().nextDouble(0.85, 0.95);
+            renewAfterNs = lifetimeMs > 0 ? (long) (TimeUnit.MILLISECONDS.toNanos(lifetimeMs) * share) : NEVER;
+            then.run();
+        });
+    }
+
+    /** An idle connection may let its session lapse, as long as its next request is the one that renews it. */
+    private void renewSession() {
+        logIn(Phase.RENEWING, () -> {
+            phase = Phase.READY;
+            wiring.activity().reauthenticated(true, System.nanoTime() - loginStartedNs);
+            held.forEach(connection::send);
+            held.clear();
+            if (finishing) {
+                connection.finish();
+            }
+        });
+    }
+
+    private void end(KafkaException cause) {
+        if (ended) {
+            return;
+        }
+        close();
+        if (cause instanceof AuthenticationException) {
+            if (phase == Phase.RENEWING) {
+                wiring.activity().reauthenticated(false, System.nanoTime() - loginStartedNs);
+            } else {
+                wiring.activity().authenticated(false, false);
+            }
+        }
+        listener.onClosed(cause);
+    }
+}

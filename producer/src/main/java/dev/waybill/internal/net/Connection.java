@@ -1,0 +1,315 @@
+package dev.waybill.internal.net;
+
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.net.channel.ExplainedException;
+import dev.waybill.internal.net.channel.Layer;
+import dev.waybill.internal.net.channel.Outgoing;
+import dev.waybill.internal.net.channel.PlainTransport;
+import dev.waybill.internal.net.channel.Transport;
+import dev.waybill.internal.wire.MalformedReplyException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket, from name lookup to close, carrying request and reply frames. Confined to the network thread.
+ *
+ * <p>A socket write never reaches beyond the end of a frame, and each frame is reported before the next is begun. So
+ * whenever the connection is closed, even from inside such a report, no unreported frame has left whole.
+ */
+final class Connection {
+    /** How far a connection has come, in order. */
+    enum Stage {
+        LOOKING_UP,
+        CONNECTING,
+        SECURING,
+        OPEN
+    }
+
+    /** Hears how a connection begins and ends. */
+    interface Owner {
+        void onOpen();
+
+        /** The connection is closed, and not because its owner closed it. */
+        void onFailed(Throwable problem);
+    }
+
+    private record Route(InetSocketAddress address, UnaryOperator<Transport> layer) {}
+
+    private final Wiring wiring;
+    private final Endpoint endpoint;
+    private final String clientId;
+    private final Owner owner;
+    private final Queue<Exchange<?>> unwritten = new ArrayDeque<>();
+    private final Pipeline pipeline = new Pipeline();
+    private final FrameReader frames;
+
+    private Stage stage = Stage.LOOKING_UP;
+    private @Nullable SelectionKey key;
+    private @Nullable Transport transport;
+
+    /** What is left of the oldest unwritten request, once it has been begun. */
+    private @Nullable Outgoing frame;
+
+    private int frameBytes;
+    private boolean flushDue;
+    private boolean socketFull;
+    private boolean finishing;
+    private boolean outputEnded;
+    private boolean closed;
+
+    Connection(Wiring wiring, Endpoint endpoint, String clientId, Owner owner) {
+        this.wiring = wiring;
+        this.endpoint = endpoint;
+        this.clientId = clientId;
+        this.owner = owner;
+        frames = new FrameReader(endpoint.toString(), pipeline);
+    }
+
+    void open(Layer layer) {
+        offload(() -> new Route(wiring.dialer().lookUp(endpoint), layer.prepare(endpoint)), this::connect);
+    }
+
+    Stage stage() {
+        return stage;
+    }
+
+    /** Runs {@code work} on another thread and then, if still open, continues on this one. */
+    <T> void offload(Supplier<T> work, Consumer<T> then) {
+        Consumer<T> unlessClosed = result -> {
+            if (!closed) {
+                then.accept(result);
+            }
+        };
+        wiring.errands().start(work, unlessClosed, this::fail);
+    }
+
+    void send(Exchange<?> exchange) {
+        if (!closed) {
+            unwritten.add(exchange);
+            scheduleFlush();
+        }
+    }
+
+    /** Ends the output once everything queued has been written. The peer's close then arrives as a failure. */
+    void finish() {
+        finishing = true;
+        scheduleFlush();
+    }
+
+    void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        unwritten.clear();
+        frame = null;
+        if (transport != null) {
+            transport.close();
+        }
+        if (stage.compareTo(Stage.CONNECTING) > 0) {
+            wiring.activity().connectionClosed(endpoint.nodeId());
+        }
+        if (pipeline.unansweredCount() > 0) {
+            wiring.activity().requestsInFlightChanged(-pipeline.unansweredCount());
+        }
+    }
+
+    void fail(Throwable problem) {
+        if (!closed) {
+            close();
+            owner.onFailed(problem);
+        }
+    }
+
+    /** Handles what the selector found. */
+    void onSelected() {
+        if (closed) {
+            return;
+        }
+        try {
+            switch (stage) {
+                case CONNECTING -> finishConnecting();
+                case SECURING -> secure();
+                default -> transfer(key().readyOps());
+            }
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    /** Writes what was queued since the last pass. Returns true if anyone was told of anything. */
+    boolean flush() {
+        flushDue = false;
+        return !closed && !socketFull && write();
+    }
+
+    private void scheduleFlush() {
+        if (!flushDue) {
+            flushDue = true;
+            wiring.unflushed().add(this);
+        }
+    }
+
+    private void connect(Route route) {
+        stage = Stage.CONNECTING;
+        try {
+            SocketChannel socket = SocketChannel.open();
+            transport = route.layer().apply(new PlainTransport(socket, wiring.buffer()));
+            wiring.dialer().configure(socket);
+            key = socket.register(wiring.selector(), SelectionKey.OP_CONNECT, this);
+            socket.connect(route.address());
+            finishConnecting();
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    private void finishConnecting() throws IOException {
+        if (((SocketChannel) key().channel()).finishConnect()) {
+            stage = Stage.SECURING;
+            wiring.activity().connectionOpened(endpoint.nodeId());
+            secure();
+        }
+    }
+
+    private void secure() throws IOException {
+        switch (transport().handshake()) {
+            case READ -> key().interestOps(SelectionKey.OP_READ);
+            case WRITE -> key().interestOps(SelectionKey.OP_WRITE);
+            case COMPUTE -> {
+                key().interestOps(0);
+                offload(this::compute, secured -> onSelected());
+            }
+            case DONE -> {
+                key().interestOps(SelectionKey.OP_READ);
+                stage = Stage.OPEN;
+                owner.onOpen();
+            }
+        }
+    }
+
+    private Transport compute() {
+        transport().compute();
+        return transport();
+    }
+
+    private void transfer(int readyOps) throws IOException {
+        if ((readyOps & SelectionKey.OP_READ) != 0) {
+            read();
+        }
+        if ((readyOps & SelectionKey.OP_WRITE) != 0 && !closed) {
+            write();
+        }
+    }
+
+    private boolean write() {
+        int before = pipeline.nextCorrelationId();
+        try {
+            boolean done = writeFrames() && endOutputIfDue();
+            if (!closed) {
+                socketFull = !done;
+                key().interestOps(done ? SelectionKey.OP_READ : SelectionKey.OP_READ | SelectionKey.OP_WRITE);
+            }
+        } catch (IOException e) {
+            failAfterLastWords(e);
+        }
+        return closed || pipeline.nextCorrelationId() != before;
+    }
+
+    /** Returns true if nothing is left to write. */
+    private boolean writeFrames() throws IOException {
+        for (Exchange<?> exchange = unwritten.peek(); exchange != null; exchange = unwritten.peek()) {
+            if (frame == null) {
+                frame = exchange.encode(pipeline.nextCorrelationId(), clientId);
+                frameBytes = frame.remaining();
+            }
+            if (!transport().write(frame)) {
+                return false;
+            }
+            frame = null;
+            pipeline.written(unwritten.remove());
+            wiring.activity().requestWritten(endpoint.nodeId(), frameBytes);
+            if (exchange.request().expectsReply()) {
+                wiring.activity().requestsInFlightChanged(1);
+            }
+            exchange.onWritten().run();
+        }
+        return true;
+    }
+
+    private boolean endOutputIfDue() throws IOException {
+        if (finishing && !outputEnded && !closed) {
+            outputEnded = transport().endOutput();
+            return outputEnded;
+        }
+        return true;
+    }
+
+    /** A peer that has hung up may have sent replies first, or a TLS alert that says why. */
+    private void failAfterLastWords(IOException writeFailure) {
+        try {
+            read();
+            fail(writeFailure);
+        } catch (IOException readFailure) {
+            fail(readFailure);
+        }
+    }
+
+    private void read() throws IOException {
+        ByteBuffer bytes;
+        do {
+            bytes = readSome();
+            while (bytes != null && bytes.hasRemaining() && !closed) {
+                ByteBuffer reply = frames.next(bytes);
+                if (reply != null) {
+                    deliver(reply);
+                }
+            }
+        } while (bytes != null && !closed && transport().hasBufferedInput());
+    }
+
+    private @Nullable ByteBuffer readSome() throws IOException {
+        try {
+            return transport().read();
+        } catch (EOFException e) {
+            frames.checkEnd();
+            throw e;
+        }
+    }
+
+    private void deliver(ByteBuffer reply) throws IOException {
+        wiring.activity().replyRead(endpoint.nodeId(), Integer.BYTES + reply.remaining());
+        int correlationId = reply.getInt(0);
+        Exchange<?> exchange = pipeline.answered(correlationId);
+        if (exchange == null) {
+            return;
+        }
+        wiring.activity().requestsInFlightChanged(-1);
+        Runnable delivery;
+        try {
+            delivery = exchange.decode(correlationId, reply);
+        } catch (MalformedReplyException e) {
+            throw new ExplainedException(Diagnosis.garbled(endpoint, e));
+        }
+        delivery.run();
+    }
+
+    private SelectionKey key() {
+        return Objects.requireNonNull(key);
+    }
+
+    private Transport transport() {
+        return Objects.requireNonNull(transport);
+    }
+}

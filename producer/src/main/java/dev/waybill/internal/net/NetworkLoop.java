@@ -1,0 +1,231 @@
+package dev.waybill.internal.net;
+
+import dev.waybill.internal.link.Link;
+import dev.waybill.internal.link.Machine;
+import dev.waybill.internal.link.Network;
+import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.net.channel.IoBuffer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A producer's network thread. It owns the clock and the sockets, and drives a {@link Machine} until that stops.
+ *
+ * <p>Each pass delivers what the sockets brought, lets the machine work, writes what it queued, and sleeps until the
+ * machine's deadline, a socket or {@link #wakeUp} ends the sleep. A pass touches only the connections that have
+ * something to do.
+ */
+public final class NetworkLoop implements Network {
+    private static final Logger LOG = LoggerFactory.getLogger(NetworkLoop.class);
+
+    private enum State {
+        AWAKE,
+        ASLEEP,
+        /** Someone wants another pass. */
+        CALLED
+    }
+
+    private final String clientId;
+    private final Security security;
+    private final Selector selector;
+    private final Wiring wiring;
+    private final ProtocolCheck protocolCheck;
+    private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
+    private final AtomicBoolean claimed = new AtomicBoolean();
+    private final Queue<SelectionKey> selected = new ArrayDeque<>();
+    private final Consumer<SelectionKey> noteSelected = selected::add;
+    private volatile @Nullable Thread thread;
+
+    /** Loads key stores and logs in, on the calling thread. If that fails, nothing is left to release. */
+    public NetworkLoop(ProducerConfig config, String clientId, Activity activity) {
+        this(config, clientId, activity, InetAddress::getAllByName);
+    }
+
+    NetworkLoop(ProducerConfig config, String clientId, Activity activity, Dialer.Resolver resolver) {
+        this.clientId = clientId;
+        Dialer dialer = new Dialer(config, resolver);
+        IoBuffer buffer = IoBuffer.acquire();
+        Security loaded = null;
+        try {
+            loaded = Security.load(config, clientId);
+            selector = openSelector();
+        } catch (RuntimeException | Error e) {
+            buffer.release();
+            if (loaded != null) {
+                loaded.close();
+            }
+            throw e;
+        }
+        security = loaded;
+        Errands errands = new Errands("waybill-connect-" + clientId, this::wakeUp);
+        wiring = new Wiring(selector, buffer, dialer, errands, new ArrayDeque<>(), activity);
+        protocolCheck = new ProtocolCheck(wiring, security);
+    }
+
+    /** Starts the thread, which releases everything when the machine stops. */
+    public void start(Machine machine) {
+        if (claimed.getAndSet(true)) {
+            throw new IllegalStateException("The network loop was already started or discarded");
+        }
+        Thread started = new Thread(() -> run(machine), "waybill-network-" + clientId);
+        started.setDaemon(true);
+        thread = started;
+        try {
+            started.start();
+        } catch (OutOfMemoryError e) {
+            release();
+            throw e;
+        }
+    }
+
+    /** Releases a loop that was never started. Does nothing to one that was. */
+    public void discard() {
+        if (!claimed.getAndSet(true)) {
+            release();
+        }
+    }
+
+    /**
+     * Guarantees a later {@link Machine#work} that sees all the caller did before. Safe from any thread at any time.
+     * Only the first call that finds the loop asleep makes a system call.
+     */
+    public void wakeUp() {
+        if (state.getAndSet(State.CALLED) == State.ASLEEP) {
+            selector.wakeup();
+        }
+    }
+
+    /** Waits for the thread to have released everything and ended. Returns false if the time ran out first. */
+    public boolean awaitEnd(long timeoutNs) throws InterruptedException {
+        Thread started = thread;
+        if (started == null) {
+            return true;
+        }
+        TimeUnit.NANOSECONDS.timedJoin(started, timeoutNs);
+        return !started.isAlive();
+    }
+
+    @Override
+    public Link connect(Endpoint endpoint, @Nullable String clusterId, Link.Listener listener) {
+        BrokerLink link = new BrokerLink(wiring, security, protocolCheck, clientId, endpoint, clusterId, listener);
+        link.open();
+        return link;
+    }
+
+    private void run(Machine machine) {
+        try {
+            loop(machine);
+        } catch (Throwable cause) {
+            // The verdicts come first: logging needs memory, and the lack of it may be the cause.
+            machine.crash(cause);
+            LOG.error("The network thread of producer {} has died", clientId, cause);
+        } finally {
+            release();
+        }
+    }
+
+    private void loop(Machine machine) throws IOException {
+        long wokeNs = System.nanoTime();
+        long waitedNs = 0;
+        while (true) {
+            // An exchange rather than a store, to see the writes of every caller whose wake-up this absorbs.
+            state.getAndSet(State.AWAKE);
+            machine.setTime(wokeNs);
+            deliverEvents();
+
+            long workedAtNs;
+            long delayNs;
+            boolean raisedEvents;
+            int rounds = 0;
+            do {
+                workedAtNs = System.nanoTime();
+                machine.setTime(workedAtNs);
+                delayNs = machine.work();
+                if (machine.isStopped()) {
+                    return;
+                }
+                raisedEvents = flush();
+                // A third round waits for the next pass, or steady writing would keep replies from being read.
+            } while (raisedEvents && ++rounds < 2);
+
+            long doneNs = System.nanoTime();
+            wiring.activity().selected(waitedNs, doneNs - wokeNs);
+            select(raisedEvents ? 0 : remaining(delayNs, doneNs - workedAtNs));
+            wokeNs = System.nanoTime();
+            waitedNs = wokeNs - doneNs;
+        }
+    }
+
+    private void deliverEvents() {
+        for (SelectionKey key = selected.poll(); key != null; key = selected.poll()) {
+            connectionOf(key).onSelected();
+        }
+        wiring.errands().deliverResults();
+    }
+
+    /** Returns true if the machine may have heard something that it has yet to act on. */
+    private boolean flush() {
+        boolean raisedEvents = false;
+        Queue<Connection> unflushed = wiring.unflushed();
+        for (Connection connection = unflushed.poll(); connection != null; connection = unflushed.poll()) {
+            raisedEvents |= connection.flush();
+        }
+        return raisedEvents;
+    }
+
+    private static long remaining(long delayNs, long elapsedNs) {
+        return delayNs == Machine.NO_DEADLINE ? delayNs : Math.max(delayNs, elapsedNs) - elapsedNs;
+    }
+
+    private void select(long delayNs) throws IOException {
+        if (delayNs <= 0 || !state.compareAndSet(State.AWAKE, State.ASLEEP)) {
+            selector.selectNow(noteSelected);
+            return;
+        }
+        // A stray interrupt would otherwise end every sleep at once, for ever.
+        Thread.interrupted();
+        selector.select(noteSelected, delayNs == Machine.NO_DEADLINE ? 0 : (delayNs - 1) / 1_000_000 + 1);
+    }
+
+    private void release() {
+        try (selector) {
+            for (SelectionKey key : List.copyOf(selector.keys())) {
+                connectionOf(key).close();
+            }
+        } catch (IOException e) {
+            LOG.warn("Could not close the selector of producer {}", clientId, e);
+        } finally {
+            wiring.buffer().release();
+            wiring.errands().close();
+            security.close();
+        }
+    }
+
+    private static Connection connectionOf(SelectionKey key) {
+        return (Connection) Objects.requireNonNull(key.attachment());
+    }
+
+    private static Selector openSelector() {
+        try {
+            return Selector.open();
+        } catch (IOException e) {
+            throw new KafkaException("Could not open a selector", e);
+        }
+    }
+}
