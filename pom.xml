@@ -13,6 +13,8 @@
   <modules>
     <module>producer</module>
     <module>cli</module>
+    <module>sandbox</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>

@@ -1,0 +1,41 @@
+package dev.waybill.sandbox.internal.proxy;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The rules in force, oldest first. */
+final class Rules {
+    private final List<Rule> rules = new CopyOnWriteArrayList<>();
+
+    void add(Rule rule) {
+        rules.add(rule);
+    }
+
+    void remove(Rule rule) {
+        rules.remove(rule);
+    }
+
+    void releaseAll() {
+        rules.forEach(Rule::release);
+    }
+
+    /** Every counter sees the request. */
+    void count(RequestKind request) {
+        rules.forEach(rule -> rule.strike(Action.COUNT, request));
+    }
+
+    /** Only the oldest rule that wants the request gets it. */
+    Optional<Rule> strike(Action action, RequestKind request) {
+        for (Rule rule : rules) {
+            if (rule.strike(action, request)) {
+                return Optional.of(rule);
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean closePortOf(int broker) {
+        return rules.stream().anyMatch(rule -> rule.closesPortOf(broker));
+    }
+}
