@@ -26,7 +26,7 @@
     </file>
   </files>
 
-  <!-- Whatever only the Kafka server needs goes to lib/broker, which is not on the command's own class path. -->
+  <!-- Whatever only the Kafka server needs goes to lib/broker, which only a sandbox is given. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

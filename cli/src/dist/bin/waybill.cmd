@@ -14,10 +14,9 @@ if errorlevel 1 (
     exit /b 2
 )
 
-set "JARS=%WAYBILL_HOME%\lib\*"
+set "JARS=%WAYBILL_HOME%\lib\*;%WAYBILL_HOME%\lib\broker\*"
 if defined CLASSPATH set "JARS=%JARS%;%CLASSPATH%"
 
 "%JAVA%" -Xlog:disable -Xlog:all=warning:stderr --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xms64m -Xmn16m ^
-    "-Dwaybill.sandbox.classpath=%WAYBILL_HOME%\lib\*;%WAYBILL_HOME%\lib\broker\*" ^
     %JAVA_OPTS% -cp "%JARS%" dev.waybill.cli.Main %*
 exit /b %errorlevel%
