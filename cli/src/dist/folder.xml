@@ -20,10 +20,6 @@
       <outputDirectory>bin</outputDirectory>
       <lineEnding>windows</lineEnding>
     </file>
-    <file>
-      <source>src/dist/VERSION</source>
-      <filtered>true</filtered>
-    </file>
   </files>
 
   <!-- Whatever only the Kafka server needs goes to lib/broker, which only a sandbox is given. -->
