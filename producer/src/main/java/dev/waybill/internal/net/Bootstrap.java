@@ -34,6 +34,10 @@ public final class Bootstrap {
      * @throws ConfigException if an entry is malformed, or no name resolves
      */
     public static List<Endpoint> endpoints(ProducerConfig config) {
+        return endpoints(config, InetAddress::getAllByName);
+    }
+
+    static List<Endpoint> endpoints(ProducerConfig config, Dialer.Resolver resolver) {
         List<Server> servers = new ArrayList<>();
         for (String entry : config.getList(BOOTSTRAP_SERVERS_CONFIG)) {
             if (!entry.isBlank()) {
@@ -50,7 +54,7 @@ public final class Bootstrap {
                 config.getString(CLIENT_DNS_LOOKUP_CONFIG).equals("resolve_canonical_bootstrap_servers_only");
 
         List<Endpoint> endpoints = new ArrayList<>();
-        for (Server server : deferred ? servers : resolve(servers, canonical)) {
+        for (Server server : deferred ? servers : resolve(servers, resolver, canonical)) {
             endpoints.add(new Endpoint(-1 - endpoints.size(), server.host(), server.port(), null));
         }
         return List.copyOf(endpoints);
@@ -71,12 +75,12 @@ public final class Bootstrap {
         return new Server(matcher.group("host"), Integer.parseInt(port));
     }
 
-    private static Set<Server> resolve(List<Server> servers, boolean canonical) {
+    private static Set<Server> resolve(List<Server> servers, Dialer.Resolver resolver, boolean canonical) {
         Set<Server> usable = new LinkedHashSet<>();
         List<Server> unknown = new ArrayList<>();
         for (Server server : servers) {
             try {
-                for (InetAddress address : InetAddress.getAllByName(server.host())) {
+                for (InetAddress address : resolver.resolve(server.host())) {
                     usable.add(canonical ? new Server(address.getCanonicalHostName(), server.port()) : server);
                 }
             } catch (UnknownHostException e) {

@@ -51,7 +51,8 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     private @Nullable Connection probe;
     private long loginStartedNs;
     private long renewAfterNs = NEVER;
-    private boolean served;
+    private boolean asked;
+    private boolean answered;
     private boolean finishing;
     private boolean ended;
 
@@ -83,6 +84,7 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
         if (phase == Phase.READY && renewAfterNs != NEVER && System.nanoTime() - loginStartedNs >= renewAfterNs) {
             renewSession();
         }
+        asked = true;
         Exchange<?> exchange = new Exchange<>(request, version, onWritten, onReply);
         if (phase == Phase.READY) {
             connection.send(exchange);
@@ -169,7 +171,7 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     @Override
     public void onFailed(Throwable problem) {
         boolean hangUp = Diagnosis.isHangUp(problem) && !finishing;
-        if (hangUp && phase == Phase.READY && !served && security.authenticator() == null) {
+        if (hangUp && asked && !answered && security.authenticator() == null) {
             protocolCheck.suspectSasl(endpoint);
         }
         KafkaException cause = Diagnosis.explain(endpoint, connection.stage(), hangUp ? moment() : "", problem);
@@ -190,7 +192,7 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     }
 
     private void onReply(Object reply) {
-        served = true;
+        answered = true;
         listener.onReply(reply);
     }
 
