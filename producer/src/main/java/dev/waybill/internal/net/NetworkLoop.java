@@ -6,6 +6,7 @@ import dev.waybill.internal.link.Network;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.net.channel.IoBuffer;
+import dev.waybill.internal.support.Clock;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.channels.SelectionKey;
@@ -33,6 +34,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class NetworkLoop implements Network {
     private static final Logger LOG = LoggerFactory.getLogger(NetworkLoop.class);
+    private static final Clock CLOCK = Clock.system();
 
     private enum State {
         AWAKE,
@@ -141,7 +143,7 @@ public final class NetworkLoop implements Network {
     }
 
     private void loop(Machine machine) throws IOException {
-        long wokeNs = System.nanoTime();
+        long wokeNs = CLOCK.nanos();
         long waitedNs = 0;
         while (true) {
             // An exchange rather than a store, to see the writes of every caller whose wake-up this absorbs.
@@ -154,7 +156,7 @@ public final class NetworkLoop implements Network {
             boolean raisedEvents;
             int rounds = 0;
             do {
-                workedAtNs = System.nanoTime();
+                workedAtNs = CLOCK.nanos();
                 machine.setTime(workedAtNs);
                 delayNs = machine.work();
                 if (machine.isStopped()) {
@@ -164,10 +166,10 @@ public final class NetworkLoop implements Network {
                 // A third round waits for the next pass, or steady writing would keep replies from being read.
             } while (raisedEvents && ++rounds < 2);
 
-            long doneNs = System.nanoTime();
+            long doneNs = CLOCK.nanos();
             wiring.activity().selected(waitedNs, doneNs - wokeNs);
             select(raisedEvents ? 0 : remaining(delayNs, doneNs - workedAtNs));
-            wokeNs = System.nanoTime();
+            wokeNs = CLOCK.nanos();
             waitedNs = wokeNs - doneNs;
         }
     }

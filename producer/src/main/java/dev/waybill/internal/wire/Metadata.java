@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 public final class Metadata {
     private Metadata() {}
 
-    /** The request, which lets the cluster create missing topics if it is set to. No topics gives the brokers alone. */
-    public record Call(List<String> topics) implements Request<Reply> {
+    /** The request. A cluster creates missing topics only if both it and the call allow that. */
+    public record Call(List<String> topics, boolean createTopics) implements Request<Reply> {
+        public Call(List<String> topics) {
+            this(topics, true);
+        }
+
         @Override
         public Api api() {
             return Api.METADATA;
@@ -24,7 +28,7 @@ public final class Metadata {
                 }
                 out.string(topic);
             });
-            out.bool(true); // allow automatic creation
+            out.bool(createTopics);
             if (version <= 10) {
                 out.bool(false); // include the cluster's authorized operations
             }

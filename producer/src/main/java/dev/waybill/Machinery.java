@@ -1,0 +1,127 @@
+package dev.waybill;
+
+import dev.waybill.internal.buffer.Buffer;
+import dev.waybill.internal.completion.CallbackThread;
+import dev.waybill.internal.engine.Core;
+import dev.waybill.internal.engine.Engine;
+import dev.waybill.internal.metrics.Gauges;
+import dev.waybill.internal.metrics.ProducerMetrics;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.net.Bootstrap;
+import dev.waybill.internal.net.NetworkLoop;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.Workers;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** Gives a {@link Core} real threads, sockets and a clock, and takes them away again. */
+final class Machinery {
+    /** How long past its limit {@code close} waits for the last verdicts, which keeps it within 100 ms of that. */
+    private static final long GRACE_NS = 70 * Nanos.PER_MS;
+
+    private final Clock clock = Clock.system();
+    private final CallbackThread callbacks;
+    private final Workers workers;
+    private final NetworkLoop loop;
+    private final Core core;
+
+    /** Starts the threads. If it throws, none is left. */
+    Machinery(ProducerConfig config, Settings settings, ProducerMetrics metrics, Consumer<String> clusterListener) {
+        List<Endpoint> bootstrap = Bootstrap.endpoints(config);
+        callbacks = new CallbackThread("waybill-callback-" + settings.clientId(), this::crash);
+        workers = new Workers("waybill-worker-" + settings.clientId(), this::crash);
+        loop = new NetworkLoop(config, settings.clientId(), metrics);
+        try {
+            core = Core.assemble(
+                    settings,
+                    bootstrap,
+                    new Core.World(clock, loop, loop::wakeUp, callbacks, workers, new Random()),
+                    metrics,
+                    clusterId -> callbacks.execute(() -> clusterListener.accept(clusterId)));
+            metrics.watch(new BufferGauges(core.buffer()));
+            loop.start(core.engine());
+        } catch (RuntimeException | Error failure) {
+            loop.discard();
+            throw failure;
+        }
+    }
+
+    Buffer buffer() {
+        return core.buffer();
+    }
+
+    Engine engine() {
+        return core.engine();
+    }
+
+    private void crash(Throwable cause) {
+        engine().crashSoon(cause);
+    }
+
+    /** Delivers what it can within the limit and fails the rest. A callback waits neither for that nor for itself. */
+    void stop(long limitNs) {
+        boolean inCallback = callbacks.isCurrent();
+        long deadlineNs = clock.nanos() + (inCallback ? 0 : limitNs);
+        try {
+            if (limitNs > 0 && !inCallback) {
+                engine().close();
+                boolean unused = loop.awaitEnd(limitNs);
+            }
+            engine().closeNow();
+            if (loop.awaitEnd(deadlineNs + GRACE_NS - clock.nanos())) {
+                retireThreads();
+                workers.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                if (!inCallback) {
+                    callbacks.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                }
+            }
+        } catch (InterruptedException interrupted) {
+            engine().closeNow();
+            throw new InterruptException(interrupted);
+        } finally {
+            retireThreads();
+        }
+    }
+
+    private void retireThreads() {
+        workers.retire();
+        callbacks.retire();
+    }
+
+    private record BufferGauges(Buffer buffer) implements Gauges {
+        @Override
+        public long bufferTotalBytes() {
+            return buffer.budget().totalBytes();
+        }
+
+        @Override
+        public long bufferAvailableBytes() {
+            return buffer.budget().freeBytes();
+        }
+
+        @Override
+        public int waitingThreads() {
+            return buffer.budget().waitingThreads();
+        }
+
+        @Override
+        public long written() {
+            return buffer.ledger().totals().written();
+        }
+
+        @Override
+        public long notWritten() {
+            return buffer.ledger().totals().notWritten();
+        }
+
+        @Override
+        public long unknown() {
+            return buffer.ledger().totals().unknown();
+        }
+    }
+}

@@ -1,0 +1,279 @@
+package dev.waybill.internal.buffer;
+
+import dev.waybill.internal.completion.Exceptions;
+import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.SpinLock;
+import dev.waybill.internal.wire.batch.RecordBlock;
+import java.util.Objects;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The senders' end of one partition. A sender calls {@link #reserve}, which returns a batch with room and the lane
+ * locked, writes its record in place, and calls {@link #publish}. This lock is the only one that a record takes.
+ */
+public final class Lane {
+    /** A batch that follows its predecessor within this time starts at that one's size, to save growing again. */
+    private static final long BUSY_NS = 100 * Nanos.PER_MS;
+
+    private enum News {
+        NONE,
+        OPENED,
+        FILLED
+    }
+
+    private final TopicPartition partition;
+    private final Topic topic;
+    private final Buffer buffer;
+    private final SpinLock lock = new SpinLock();
+    final Account account = new Account();
+
+    // Guarded by the lock. The sticky partitioner reads the first two without it, as hints.
+    private @Nullable Batch open;
+    private long appendedBytes;
+    private int lastBatchBytes;
+    private long lastStartNs;
+    private boolean overdue;
+    private News news = News.NONE;
+
+    private volatile @Nullable KafkaException stopCause;
+
+    // Written by the engine, for the sticky partitioner.
+    private volatile int backlog;
+    private volatile long stalledSinceNs = Nanos.NEVER;
+
+    Lane(Topic topic, int index, Buffer buffer) {
+        this.partition = new TopicPartition(topic.name(), index);
+        this.topic = topic;
+        this.buffer = buffer;
+    }
+
+    public TopicPartition partition() {
+        return partition;
+    }
+
+    public Topic topic() {
+        return topic;
+    }
+
+    /**
+     * Makes room for a record and returns with the lane locked, or throws with it unlocked.
+     *
+     * @param bookkeeping the bytes that the record keeps alive beyond its own
+     * @param blocking whether it may wait for memory
+     */
+    public Batch reserve(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
+        lock.lock();
+        Batch batch = open;
+        if (batch != null
+                && batch.isContemporary(entryNs)
+                && fitsLimit(batch, recordBytes)
+                && batch.claim(recordBytes, bookkeeping)) {
+            return batch;
+        }
+        batch = makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, false);
+        return batch != null ? batch : awaitRoom(recordBytes, bookkeeping, entryNs, blocking);
+    }
+
+    /** As {@link #reserve}, for a parked record, which passed the gate and was given memory when it was parked. */
+    Batch reserveAccepted(int recordBytes, int bookkeeping, long entryNs) {
+        lock.lock();
+        return Objects.requireNonNull(makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, true));
+    }
+
+    /** Ends the append that {@link #reserve} began. */
+    public void publish(Batch batch, int recordBytes) {
+        appendedBytes += recordBytes;
+        // A batch that could not take another such record is full, and need not wait for one to find that out.
+        if (overdue || !fitsLimit(batch, recordBytes)) {
+            sealAsFull(batch);
+        }
+        unlockAndTell();
+    }
+
+    private boolean fitsLimit(Batch batch, int recordBytes) {
+        return recordBytes <= topic.batchLimit() - batch.block().size();
+    }
+
+    private Batch awaitRoom(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
+        // A callback never waits, since the memory may be held by the callbacks behind it.
+        boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
+        long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
+        long needed = smallestBatchCharge(recordBytes, bookkeeping);
+        long fromNs = buffer.clock().nanos();
+        try {
+            while (waitNs > 0
+                    && buffer.budget().awaitRoom(account, needed, this::isShut, buffer.clock(), entryNs + waitNs)) {
+                lock.lock();
+                Batch batch = makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, false);
+                if (batch != null) {
+                    return batch;
+                }
+            }
+        } catch (InterruptedException interrupted) {
+            throw new InterruptException(interrupted);
+        } finally {
+            buffer.activity().waited(Activity.Wait.BUFFER, buffer.clock().nanos() - fromNs);
+        }
+        throw buffer.exhausted(partition.toString(), account, needed, waitNs);
+    }
+
+    private @Nullable Batch makeRoomOrUnlock(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+        Batch batch = null;
+        try {
+            batch = makeRoom(recordBytes, bookkeeping, entryNs, accepted);
+            return batch;
+        } finally {
+            if (batch == null) {
+                unlockAndTell();
+            }
+        }
+    }
+
+    private @Nullable Batch makeRoom(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+        KafkaException stopped = stopCause;
+        if (stopped != null) {
+            throw Exceptions.copyOf(stopped);
+        }
+        Batch batch = open;
+        if (batch != null) {
+            if (batch.isContemporary(entryNs)
+                    && fitsLimit(batch, recordBytes)
+                    && batch.growAndClaim(recordBytes, bookkeeping, topic.batchLimit(), accepted)) {
+                return batch;
+            }
+            sealAsFull(batch);
+        }
+        synchronized (buffer.gate()) {
+            if (accepted) {
+                buffer.gate().checkEngineRuns();
+            } else {
+                buffer.gate().checkAgain();
+            }
+            return openBatch(recordBytes, bookkeeping, entryNs, accepted);
+        }
+    }
+
+    private @Nullable Batch openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+        MemoryBudget budget = buffer.budget();
+        boolean busy = entryNs - lastStartNs < BUSY_NS && budget.isPlentiful(lastBatchBytes);
+        int capacity = budget.capacityFor(Math.max(RecordBlock.HEADER_BYTES + recordBytes, busy ? lastBatchBytes : 0));
+        long charge = (long) capacity + Batch.OWN_BYTES + bookkeeping;
+        if (accepted) {
+            budget.takeAnyway(account, charge);
+        } else if (!budget.tryTake(account, charge)) {
+            return null;
+        }
+        return start(capacity, bookkeeping, entryNs);
+    }
+
+    private Batch start(int capacity, int bookkeeping, long entryNs) {
+        long latestNs = buffer.deadlines().latestStartNs(entryNs);
+        long startNs = Math.min(Math.max(entryNs, lastStartNs), latestNs);
+        Batch batch = new Batch(this, buffer, capacity, bookkeeping, entryNs, startNs);
+        buffer.ledger().open(batch.receipt());
+        buffer.mailbox().opened(batch);
+        open = batch;
+        news = news == News.NONE ? News.OPENED : news;
+        // A record that was held up for long must expire before earlier batches do. It goes alone, so that no record
+        // is reported ahead of one that its own thread sent before it.
+        overdue = startNs < lastStartNs;
+        lastStartNs = Math.max(lastStartNs, startNs);
+        return batch;
+    }
+
+    private long smallestBatchCharge(int recordBytes, int bookkeeping) {
+        int capacity = buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes);
+        return (long) capacity + Batch.OWN_BYTES + bookkeeping;
+    }
+
+    private void sealAsFull(Batch batch) {
+        close(batch);
+        buffer.mailbox().filled(this);
+        news = News.FILLED;
+    }
+
+    private void close(Batch batch) {
+        lastBatchBytes = Math.min(batch.block().size(), topic.batchLimit());
+        open = null;
+        batch.markSealed();
+    }
+
+    /** Wakes the engine only after unlocking, since its first act may be to take this lock. */
+    private void unlockAndTell() {
+        News toTell = news;
+        if (toTell == News.NONE) {
+            lock.unlock();
+            return;
+        }
+        news = News.NONE;
+        lock.unlock();
+        if (toTell == News.FILLED) {
+            buffer.mailbox().ring();
+        } else {
+            buffer.mailbox().ringUnlessMuted();
+        }
+    }
+
+    void seal(Batch batch) {
+        lock.lock();
+        if (open == batch) {
+            close(batch);
+        }
+        lock.unlock();
+    }
+
+    /** Refuses every later record, so that none is written after a gap. */
+    public void stop(KafkaException cause) {
+        lock.lock();
+        if (stopCause == null) {
+            stopCause = cause;
+        }
+        if (open != null) {
+            sealAsFull(open);
+        }
+        unlockAndTell();
+        buffer.budget().disturbWaiters();
+    }
+
+    private boolean isShut() {
+        return stopCause != null || buffer.gate().isShut();
+    }
+
+    /** Tells the lane how many of its batches await a verdict. */
+    public void setBacklog(int batches) {
+        backlog = batches;
+    }
+
+    /** Tells the lane since when its batches have not moved. */
+    public void setStalledSince(long sinceNs) {
+        stalledSinceNs = sinceNs;
+        account.stalled = true;
+    }
+
+    /** Ends a stall, which may be all that kept a sender from finding room. */
+    public void setMoving() {
+        stalledSinceNs = Nanos.NEVER;
+        account.stalled = false;
+        buffer.budget().give(account, 0);
+    }
+
+    int backlog() {
+        return backlog;
+    }
+
+    long stalledSinceNs() {
+        return stalledSinceNs;
+    }
+
+    long appendedBytes() {
+        return appendedBytes;
+    }
+
+    boolean hasOpenBatch() {
+        return open != null;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.waybill.internal.buffer;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/**
+ * The one way from other threads to the engine. Waking the network thread costs a system call, so while the engine is
+ * about to look anyway it mutes the mailbox, and newly opened batches arrive in silence.
+ */
+public final class Mailbox {
+    /** The engine's side. */
+    public interface Reader {
+        /** A batch has its first record. Batches of one partition arrive in their order. */
+        void batchOpened(Batch batch);
+
+        /** A sender has sealed this lane's batch, which is now worth sending at once. */
+        void batchFilled(Lane lane);
+
+        /** A topic needs metadata, or has a new parked record. */
+        void topicWanted(Topic topic);
+    }
+
+    private final Queue<Consumer<Reader>> letters = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger flushes = new AtomicInteger();
+    private final AtomicBoolean hurried = new AtomicBoolean();
+    private final Runnable wakeUp;
+    private volatile boolean muted;
+
+    /** Makes a mailbox. After each run of {@code wakeUp} the engine must be given a turn. */
+    public Mailbox(Runnable wakeUp) {
+        this.wakeUp = wakeUp;
+    }
+
+    /** Runs a task on the network thread. */
+    public void post(Runnable task) {
+        letters.add(reader -> task.run());
+        ring();
+    }
+
+    /** Stops all lingering until the matching {@link #endFlush}. */
+    public void beginFlush() {
+        flushes.incrementAndGet();
+        ring();
+    }
+
+    public void endFlush() {
+        flushes.decrementAndGet();
+    }
+
+    /** Gives the engine a turn. */
+    public void ring() {
+        wakeUp.run();
+    }
+
+    void ringUnlessMuted() {
+        if (!muted) {
+            ring();
+        }
+    }
+
+    /** Asks the engine to stop pacing once, because a thread is blocked on an open batch. */
+    void hurry() {
+        hurried.set(true);
+        ring();
+    }
+
+    void opened(Batch batch) {
+        letters.add(reader -> reader.batchOpened(batch));
+    }
+
+    void filled(Lane lane) {
+        letters.add(reader -> reader.batchFilled(lane));
+    }
+
+    void wanted(Topic topic) {
+        letters.add(reader -> reader.topicWanted(topic));
+        ring();
+    }
+
+    /** Hands the engine what has arrived. */
+    public void deliver(Reader reader) {
+        for (Consumer<Reader> letter = letters.poll(); letter != null; letter = letters.poll()) {
+            letter.accept(reader);
+        }
+    }
+
+    public boolean isEmpty() {
+        return letters.isEmpty();
+    }
+
+    public boolean isFlushing() {
+        return flushes.get() > 0;
+    }
+
+    /** Whether anyone has asked to hurry since the last call. */
+    public boolean takeHurry() {
+        return hurried.get() && hurried.getAndSet(false);
+    }
+
+    /** After unmuting, the engine must look at {@link #isEmpty} once more before it sleeps. */
+    public void setMuted(boolean muted) {
+        this.muted = muted;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.waybill.internal.buffer;
+
+import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.completion.GuardedFuture;
+import dev.waybill.internal.support.BytePool;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.support.Signal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Shares out {@code buffer.memory}. Memory is taken a batch or a step of growth at a time, never per record.
+ *
+ * <p>The last quarter is kept for partitions that are moving and hold little, so that a sick broker's partitions fill
+ * up and block while sends to the others still find room.
+ */
+public final class MemoryBudget {
+    /** In the reserve, an account may take more only while it holds at most this fraction of what is free. */
+    private static final int FAIR_SHARE = 8;
+
+    private final long totalBytes;
+    private final long reserveBytes;
+    private final Callbacks callbacks;
+    private final Mailbox mailbox;
+    private final BytePool pool = new BytePool(this::freeBytes);
+    private final Signal changed = new Signal();
+    private final AtomicInteger waitingThreads = new AtomicInteger();
+    private final List<Wish> wishes = new ArrayList<>();
+    private volatile long usedBytes;
+    private boolean closed;
+
+    MemoryBudget(long totalBytes, Callbacks callbacks, Mailbox mailbox) {
+        this.totalBytes = totalBytes;
+        this.reserveBytes = totalBytes / 4;
+        this.callbacks = callbacks;
+        this.mailbox = mailbox;
+    }
+
+    public long totalBytes() {
+        return totalBytes;
+    }
+
+    public long usedBytes() {
+        return usedBytes;
+    }
+
+    public long freeBytes() {
+        return Math.max(0, totalBytes - usedBytes);
+    }
+
+    public int waitingThreads() {
+        return waitingThreads.get();
+    }
+
+    /** Whether anyone waits for room, in which case lingering only holds them up. */
+    public synchronized boolean isWanted() {
+        return waitingThreads.get() > 0 || !wishes.isEmpty();
+    }
+
+    /** Lets go of the arrays that were kept for reuse. */
+    public void dropIdleArrays() {
+        pool.shrinkTo(0);
+    }
+
+    BytePool pool() {
+        return pool;
+    }
+
+    /** The size of array to use for {@code bytes}: a reusable one, unless rounding up would weigh on the budget. */
+    int capacityFor(int bytes) {
+        int rounded = BytePool.roundUp(bytes);
+        return rounded <= totalBytes / FAIR_SHARE ? rounded : bytes;
+    }
+
+    /** Whether this much can be taken on a guess, with half of the budget still to spare. */
+    boolean isPlentiful(int bytes) {
+        return freeBytes() - 2L * bytes > totalBytes / 2;
+    }
+
+    synchronized boolean tryTake(Account account, long bytes) {
+        if (!hasRoom(account, bytes)) {
+            return false;
+        }
+        takeAnyway(account, bytes);
+        return true;
+    }
+
+    /** Takes memory for records that are accepted already and only change their form. */
+    synchronized void takeAnyway(Account account, long bytes) {
+        account.heldBytes += bytes;
+        usedBytes = usedBytes + bytes;
+    }
+
+    void give(Account account, long bytes) {
+        synchronized (this) {
+            account.heldBytes -= bytes;
+            usedBytes = usedBytes - bytes;
+            grantWishes();
+        }
+        changed.raise();
+    }
+
+    private synchronized boolean hasRoom(Account account, long bytes) {
+        long free = totalBytes - usedBytes;
+        if (bytes > free) {
+            // A record as large as the whole budget passes the size check, so it must be able to go alone.
+            return usedBytes == 0;
+        }
+        return free - bytes >= reserveBytes || (!account.stalled && account.heldBytes <= free / FAIR_SHARE);
+    }
+
+    /** Waits until the bytes would fit or {@code abandoned} holds, and says whether either did by the deadline. */
+    boolean awaitRoom(Account account, long bytes, BooleanSupplier abandoned, Clock clock, long deadlineNs)
+            throws InterruptedException {
+        if (waitingThreads.getAndIncrement() == 0) {
+            mailbox.ring();
+        }
+        try {
+            return changed.await(() -> hasRoom(account, bytes) || abandoned.getAsBoolean(), clock, deadlineNs);
+        } finally {
+            waitingThreads.decrementAndGet();
+        }
+    }
+
+    /** A stage that completes when the bytes would fit, or the producer has closed. */
+    CompletionStage<Void> whenRoom(Account account, long bytes) {
+        Wish wish = new Wish(account, bytes, new GuardedFuture<>(callbacks));
+        synchronized (this) {
+            wishes.add(wish);
+            grantWishes();
+        }
+        mailbox.ring();
+        return wish.stage();
+    }
+
+    /** Makes waiting threads look at their reasons to give up. */
+    void disturbWaiters() {
+        changed.raise();
+    }
+
+    /** Releases everyone who waits, now or later: no room will come. */
+    void close() {
+        synchronized (this) {
+            closed = true;
+            grantWishes();
+        }
+        changed.raise();
+    }
+
+    private void grantWishes() {
+        if (!wishes.isEmpty()) {
+            wishes.removeIf(this::grant);
+        }
+    }
+
+    private boolean grant(Wish wish) {
+        boolean granted = closed || hasRoom(wish.account(), wish.bytes());
+        if (granted) {
+            callbacks.execute(() -> wish.stage().complete(null));
+        }
+        return granted;
+    }
+
+    private record Wish(Account account, long bytes, CompletableFuture<Void> stage) {}
+}

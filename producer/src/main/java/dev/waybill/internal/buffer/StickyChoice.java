@@ -1,0 +1,94 @@
+package dev.waybill.internal.buffer;
+
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.model.TopicLayout;
+import dev.waybill.internal.support.Nanos;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Places records without a key: on one partition for about a batch's worth of bytes, then on another. Counting bytes
+ * and not batches keeps a slow broker, whose batches grow larger, from drawing more than its share.
+ */
+final class StickyChoice {
+    /** Kafka's default batch size, so that records spread as they do there when the size is left to us. */
+    private static final int AUTOMATIC_STAY_BYTES = 16 << 10;
+
+    private static final int DRAWS = 16;
+
+    private final Lane[] candidates;
+    private final Settings.Partitioning settings;
+    private final long stayBytes;
+    private final Random random;
+    private volatile @Nullable Stay stay;
+
+    StickyChoice(Lane[] lanes, TopicLayout layout, Settings all, Random random) {
+        int batchBytes = all.batching().batchBytes();
+        this.settings = all.partitioning();
+        this.stayBytes = batchBytes == Settings.AUTOMATIC ? AUTOMATIC_STAY_BYTES : Math.max(1, batchBytes);
+        this.random = random;
+        String rack = settings.preferredRack();
+        Lane[] led = narrow(lanes, layout, leader -> true);
+        this.candidates = rack == null ? led : narrow(led, layout, leader -> rack.equals(leader.rack()));
+    }
+
+    /** Those whose leader passes the test, or all if none does. */
+    private static Lane[] narrow(Lane[] lanes, TopicLayout layout, Predicate<Endpoint> test) {
+        Lane[] passing = Arrays.stream(lanes)
+                .filter(lane -> {
+                    Endpoint leader = layout.leaderOf(lane.partition().partition());
+                    return leader != null && test.test(leader);
+                })
+                .toArray(Lane[]::new);
+        return passing.length == 0 ? lanes : passing;
+    }
+
+    /** Carries a stay over from the previous metadata, so that a refresh does not cut a batch short. */
+    void continueFrom(StickyChoice previous) {
+        Stay earlier = previous.stay;
+        if (earlier != null && Arrays.asList(candidates).contains(earlier.lane())) {
+            stay = earlier;
+        }
+    }
+
+    /** Threads that race to move on each draw a lane, and the last one's stands. That is as good as any. */
+    Lane next(long nowNs) {
+        Stay current = stay;
+        if (current != null && !isOver(current) && !isAvoided(current.lane(), nowNs)) {
+            return current.lane();
+        }
+        Lane lane = draw(nowNs);
+        if (settings.adaptive()) {
+            // The shorter queue of two draws favours fast brokers, at a cost that does not grow with the partitions.
+            Lane other = draw(nowNs);
+            lane = other.backlog() < lane.backlog() ? other : lane;
+        }
+        stay = new Stay(lane, lane.appendedBytes());
+        return lane;
+    }
+
+    private boolean isOver(Stay current) {
+        long bytes = current.lane().appendedBytes() - current.fromBytes();
+        // Prefer to leave between batches, so that no nearly empty one is left behind to linger.
+        return bytes >= 2 * stayBytes
+                || (bytes > stayBytes / 2 && !current.lane().hasOpenBatch());
+    }
+
+    private Lane draw(long nowNs) {
+        Lane lane = candidates[random.nextInt(candidates.length)];
+        for (int i = 1; i < DRAWS && isAvoided(lane, nowNs); i++) {
+            lane = candidates[random.nextInt(candidates.length)];
+        }
+        return lane;
+    }
+
+    private boolean isAvoided(Lane lane, long nowNs) {
+        long sinceNs = lane.stalledSinceNs();
+        return sinceNs != Nanos.NEVER && settings.adaptive() && nowNs - sinceNs >= settings.availabilityTimeoutNs();
+    }
+
+    private record Stay(Lane lane, long fromBytes) {}
+}

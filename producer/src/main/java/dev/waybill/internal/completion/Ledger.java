@@ -1,0 +1,96 @@
+package dev.waybill.internal.completion;
+
+import dev.waybill.delivery.FlushReport;
+import dev.waybill.delivery.Outcome;
+import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.support.Clock;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Knows every record that is not finished, and counts the verdicts. Thread-safe; it is locked per batch. */
+public final class Ledger {
+    private final Clock clock;
+    private final Callbacks callbacks;
+    private final Activity activity;
+    private final Set<Pending> unfinished = new LinkedHashSet<>();
+    private int undecidedEntries;
+    private long written;
+    private long notWritten;
+    private long unknown;
+    private FlushReport lastTotals = new FlushReport(0, 0, 0, 0);
+
+    public Ledger(Clock clock, Callbacks callbacks, Activity activity) {
+        this.clock = clock;
+        this.callbacks = callbacks;
+        this.activity = activity;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Callbacks callbacks() {
+        return callbacks;
+    }
+
+    /** Enters records. The entry must later be {@link #decided} and then {@link #finished}, once each. */
+    public synchronized void open(Pending entry) {
+        unfinished.add(entry);
+        undecidedEntries++;
+    }
+
+    /** Notes that an entry needs no more verdicts. */
+    public synchronized void decided() {
+        undecidedEntries--;
+    }
+
+    public synchronized void finished(Pending entry) {
+        unfinished.remove(entry);
+    }
+
+    /** Counts verdicts. A null outcome is success. */
+    public synchronized void count(String topic, int records, @Nullable Outcome outcome) {
+        if (outcome == null) {
+            written += records;
+            return;
+        }
+        if (outcome == Outcome.UNKNOWN) {
+            unknown += records;
+        } else {
+            notWritten += records;
+        }
+        activity.recordsFailed(topic, records);
+    }
+
+    /** Whether every accepted record has its verdict. */
+    public synchronized boolean isAllDecided() {
+        return undecidedEntries == 0;
+    }
+
+    /** What is unfinished now. A flush waits for exactly this. */
+    public synchronized List<Pending> unfinished() {
+        return List.copyOf(unfinished);
+    }
+
+    /** The counts since the producer was made. */
+    public synchronized FlushReport totals() {
+        long pending = 0;
+        for (Pending entry : unfinished) {
+            pending += entry.undecided();
+        }
+        return new FlushReport(written, notWritten, unknown, pending);
+    }
+
+    /** The counts since the previous report. */
+    public synchronized FlushReport report() {
+        FlushReport before = lastTotals;
+        lastTotals = totals();
+        return new FlushReport(
+                written - before.written(),
+                notWritten - before.notWritten(),
+                unknown - before.unknown(),
+                lastTotals.pending());
+    }
+}

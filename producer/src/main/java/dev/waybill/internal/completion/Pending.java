@@ -1,0 +1,15 @@
+package dev.waybill.internal.completion;
+
+import org.apache.kafka.common.KafkaException;
+
+/** Records that the producer has accepted and not finished with: a batch's, or one that waits for metadata. */
+public interface Pending {
+    /** How many of them have no verdict. Called with the ledger locked. */
+    int undecided();
+
+    /** Waits until each has its verdict and its callback has run, and says whether that was by the deadline. */
+    boolean awaitFinished(long deadlineNs) throws InterruptedException;
+
+    /** Fails those without a verdict, because the engine that owed them one has died. */
+    void abandon(KafkaException cause);
+}

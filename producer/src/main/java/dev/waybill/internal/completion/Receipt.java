@@ -1,0 +1,251 @@
+package dev.waybill.internal.completion;
+
+import dev.waybill.delivery.TopicWriter;
+import dev.waybill.internal.support.BytePool;
+import dev.waybill.internal.support.Signal;
+import dev.waybill.internal.wire.batch.LooseRecord;
+import dev.waybill.internal.wire.batch.RecordBlock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdicts of one batch's records, and who is to hear them. A record's future is only an index into this.
+ *
+ * <p>Senders add records under their lane's lock. Once the batch is sealed, the network thread decides the verdicts and
+ * then calls {@link #report}, which hands the rest to the callback thread.
+ */
+public final class Receipt implements Pending {
+    /** The batch that the receipt is for. */
+    public interface Source {
+        /** Lets no more records in. */
+        void seal();
+
+        /** A thread has begun to wait for one of the records, so waiting for company no longer pays. */
+        void hurry();
+
+        /** Nothing more will be reported, so the records' bookkeeping can be freed. */
+        void finished();
+    }
+
+    private final TopicPartition partition;
+    private final Ledger ledger;
+    private final Source source;
+    private final Signal progress = new Signal();
+    private final Signal end = new Signal();
+
+    private int count;
+    private @Nullable RecordFuture firstCallback;
+    private @Nullable RecordFuture lastCallback;
+    private @Nullable WriterShare shares;
+
+    private int decided;
+    private boolean reported;
+    private volatile @Nullable Verdict shared;
+    /** A verdict for each record, made only if the batch was broken up. */
+    private volatile @Nullable AtomicReferenceArray<Verdict> separate;
+
+    private final List<FailedPart> failedParts = new ArrayList<>(0);
+
+    private volatile int calledBackUpTo;
+    private volatile boolean finished;
+
+    public Receipt(TopicPartition partition, Ledger ledger, Source source) {
+        this.partition = partition;
+        this.ledger = ledger;
+        this.source = source;
+    }
+
+    /** Adds a record that was sent with {@code send}. */
+    public RecordFuture add(long timestampMs, int keyLength, int valueLength, @Nullable Callback callback) {
+        RecordFuture future = new RecordFuture(this, count++, timestampMs, keyLength, valueLength, callback);
+        if (callback != null) {
+            if (lastCallback == null) {
+                firstCallback = future;
+            } else {
+                lastCallback.next = future;
+            }
+            lastCallback = future;
+        }
+        return future;
+    }
+
+    /** Adds a record that was sent with a {@link TopicWriter}. */
+    public void add(long id, TopicWriter.Listener listener, BytePool pool) {
+        WriterShare share = shares;
+        while (share != null && share.listener != listener) {
+            share = share.next;
+        }
+        if (share == null) {
+            share = new WriterShare(listener, pool, shares);
+            shares = share;
+        }
+        share.add(count++, id);
+    }
+
+    /** Whether the records' bytes must be {@linkplain #keep kept} if they fail. */
+    public boolean reportsContent() {
+        return shares != null;
+    }
+
+    /** Keeps the content of records that are about to fail, for their writers' listeners. */
+    public void keep(int @Nullable [] indexes, RecordBlock content) {
+        failedParts.add(new FailedPart(indexes, content));
+    }
+
+    /**
+     * Decides records that were sent together, and completes the futures of those without a callback.
+     *
+     * @param indexes their places in the original batch, or null for all of it
+     */
+    public void decide(int @Nullable [] indexes, Verdict verdict) {
+        int records = indexes == null ? count : indexes.length;
+        // Counted first, so that whoever sees a future complete also finds it in the next report.
+        synchronized (ledger) {
+            decided += records;
+            ledger.count(partition.topic(), records, verdict.outcome());
+            if (decided == count) {
+                ledger.decided();
+            }
+        }
+        if (indexes == null) {
+            shared = verdict;
+        } else {
+            AtomicReferenceArray<Verdict> each = separate;
+            if (each == null) {
+                each = new AtomicReferenceArray<>(count);
+                separate = each;
+            }
+            for (int i = 0; i < indexes.length; i++) {
+                each.set(indexes[i], verdict.shifted(i));
+            }
+        }
+        progress.raise();
+    }
+
+    public boolean isDecided() {
+        return shared != null || (separate != null && decided == count);
+    }
+
+    /** Runs the callbacks of a decided batch. The caller keeps the order between batches. */
+    public void report() {
+        reported = true;
+        if (firstCallback == null && shares == null) {
+            finish();
+        } else {
+            ledger.callbacks().execute(this::callBack);
+        }
+    }
+
+    private void callBack() {
+        try {
+            RecordFuture future = firstCallback;
+            firstCallback = null;
+            lastCallback = null;
+            while (future != null) {
+                RecordFuture next = future.callBack();
+                calledBackUpTo = future.index + 1;
+                progress.raise();
+                future = next;
+            }
+            tellWriters();
+        } finally {
+            finish();
+        }
+    }
+
+    private void tellWriters() {
+        LooseRecord[] content = new LooseRecord[failedParts.isEmpty() ? 0 : count];
+        failedParts.forEach(part -> part.copyInto(content));
+        failedParts.clear();
+        for (WriterShare share = shares; share != null; share = share.next) {
+            share.report(this, content);
+        }
+        shares = null;
+    }
+
+    private void finish() {
+        source.finished();
+        ledger.finished(this);
+        calledBackUpTo = count;
+        finished = true;
+        progress.raise();
+        end.raise();
+    }
+
+    @Override
+    public int undecided() {
+        return count - decided;
+    }
+
+    @Override
+    public boolean awaitFinished(long deadlineNs) throws InterruptedException {
+        return end.await(() -> finished, ledger.clock(), deadlineNs);
+    }
+
+    @Override
+    public void abandon(KafkaException cause) {
+        source.seal();
+        if (!isDecided()) {
+            int[] open =
+                    IntStream.range(0, count).filter(i -> verdict(i) == null).toArray();
+            decide(open, Verdict.failed(cause, Failure.unknown()));
+        }
+        if (!reported) {
+            report();
+        }
+    }
+
+    TopicPartition partition() {
+        return partition;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    @Nullable
+    Verdict verdict(int index) {
+        Verdict all = shared;
+        if (all != null) {
+            return all;
+        }
+        AtomicReferenceArray<Verdict> each = separate;
+        return each == null ? null : each.get(index);
+    }
+
+    /** The verdict of a record that is known to have one. */
+    Verdict finalVerdict(int index) {
+        return Objects.requireNonNull(verdict(index));
+    }
+
+    /** How far a record lies past the base offset of its verdict. */
+    int offsetDelta(int index) {
+        return shared == null ? 0 : index;
+    }
+
+    boolean isCalledBack(int index) {
+        return index < calledBackUpTo;
+    }
+
+    boolean await(RecordFuture future, long deadlineNs) throws InterruptedException {
+        source.hurry();
+        return progress.await(future::isDone, ledger.clock(), deadlineNs);
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record FailedPart(int @Nullable [] indexes, RecordBlock content) {
+        void copyInto(LooseRecord[] byIndex) {
+            List<LooseRecord> records = content.records();
+            for (int i = 0; i < records.size(); i++) {
+                byIndex[indexes == null ? i : indexes[i]] = records.get(i);
+            }
+        }
+    }
+}

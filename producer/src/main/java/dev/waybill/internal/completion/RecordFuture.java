@@ -1,0 +1,116 @@
+package dev.waybill.internal.completion;
+
+import dev.waybill.internal.support.Nanos;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future that {@code send} returns, and the only object that Waybill allocates for a record. It is done once the
+ * record has a verdict and its callback, if any, has run. It cannot be cancelled.
+ */
+public final class RecordFuture implements Future<RecordMetadata> {
+    private final Receipt receipt;
+    private final long timestampMs;
+    private final int keyLength;
+    private final int valueLength;
+    private final boolean hasCallback;
+    private @Nullable Callback callback;
+
+    final int index;
+
+    /** The batch's next record with a callback. */
+    @Nullable
+    RecordFuture next;
+
+    RecordFuture(
+            Receipt receipt, int index, long timestampMs, int keyLength, int valueLength, @Nullable Callback callback) {
+        this.receipt = receipt;
+        this.index = index;
+        this.timestampMs = timestampMs;
+        this.keyLength = keyLength;
+        this.valueLength = valueLength;
+        this.hasCallback = callback != null;
+        this.callback = callback;
+    }
+
+    /** Runs the callback and returns the next record that has one. A future that is kept then keeps neither alive. */
+    @Nullable
+    RecordFuture callBack() {
+        Callback toCall = callback;
+        RecordFuture following = next;
+        callback = null;
+        next = null;
+        if (toCall != null) {
+            Verdict verdict = receipt.finalVerdict(index);
+            if (verdict.error() == null) {
+                Callbacks.call(toCall, position(verdict), null);
+            } else {
+                Callbacks.call(toCall, Callbacks.noPosition(receipt.partition()), verdict.error());
+            }
+        }
+        return following;
+    }
+
+    private RecordMetadata position(Verdict verdict) {
+        return new RecordMetadata(
+                receipt.partition(),
+                verdict.baseOffset(),
+                receipt.offsetDelta(index),
+                verdict.appendTimeMs() < 0 ? timestampMs : verdict.appendTimeMs(),
+                keyLength,
+                valueLength);
+    }
+
+    @Override
+    public boolean isDone() {
+        return hasCallback ? receipt.isCalledBack(index) : receipt.verdict(index) != null;
+    }
+
+    @Override
+    public RecordMetadata get() throws InterruptedException, ExecutionException {
+        await(Nanos.LONGEST);
+        return result();
+    }
+
+    @Override
+    public RecordMetadata get(long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        if (!await(Math.min(unit.toNanos(timeout), Nanos.LONGEST))) {
+            throw new TimeoutException("The record has no verdict yet after " + unit.toMillis(timeout) + " ms");
+        }
+        return result();
+    }
+
+    private boolean await(long timeoutNs) throws InterruptedException {
+        if (isDone()) {
+            return true;
+        }
+        if (hasCallback) {
+            receipt.ledger().callbacks().forbid("get() on the future of a record whose callback is still to run");
+        }
+        return receipt.await(this, receipt.ledger().clock().nanos() + Math.max(0, timeoutNs));
+    }
+
+    private RecordMetadata result() throws ExecutionException {
+        Verdict verdict = receipt.finalVerdict(index);
+        if (verdict.error() != null) {
+            throw new ExecutionException(verdict.error());
+        }
+        return position(verdict);
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        return false;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return false;
+    }
+}

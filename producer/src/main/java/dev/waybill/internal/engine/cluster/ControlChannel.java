@@ -1,0 +1,144 @@
+package dev.waybill.internal.engine.cluster;
+
+import dev.waybill.internal.engine.connection.Connection;
+import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.link.WrongBrokerException;
+import dev.waybill.internal.model.Endpoint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to any one broker, for questions that any can answer. It carries no records, so a question never queues
+ * behind a write that waits for replicas. On failure it tries every known broker and then the bootstrap addresses.
+ */
+public final class ControlChannel {
+    private static final int FAILURES_NAMED = 3;
+
+    private final Context context;
+    private final List<Endpoint> bootstrap;
+    private final ArrayDeque<Endpoint> untried = new ArrayDeque<>();
+    private final Map<String, String> failures = new LinkedHashMap<>();
+    private final List<Consumer<KafkaException>> refusalListeners = new ArrayList<>();
+    private List<Endpoint> brokers = List.of();
+    private @Nullable Connection current;
+    private @Nullable Endpoint lastLeft;
+    private int failedRounds;
+    private long notBeforeNs;
+
+    public ControlChannel(Context context, List<Endpoint> bootstrap) {
+        this.context = context;
+        this.bootstrap = bootstrap;
+    }
+
+    /** Adds someone to tell when a broker turns the producer away, say for a wrong password. */
+    public void onRefusal(Consumer<KafkaException> listener) {
+        refusalListeners.add(listener);
+    }
+
+    /** A connection that can take a request now, or null while one is being found. */
+    public @Nullable Connection connection() {
+        if (current == null) {
+            if (!context.agenda().reached(notBeforeNs)) {
+                return null;
+            }
+            current = new Connection(context, nextAddress(), failedRounds, this::failed);
+        }
+        return current.prepare() ? current : null;
+    }
+
+    /** Why the cluster cannot be reached, or null if nothing is known to be wrong. */
+    public @Nullable String trouble() {
+        String obstacle = current == null ? null : current.obstacle();
+        if (!failures.isEmpty()) {
+            return failures.values().stream().limit(FAILURES_NAMED).collect(Collectors.joining("; "));
+        }
+        if (current != null && obstacle == null && current.inFlight() > 0) {
+            return current.endpoint() + " has not answered";
+        }
+        return obstacle == null ? null : "no end yet to " + obstacle;
+    }
+
+    public void checkTimeouts() {
+        if (current != null) {
+            current.checkTimeouts();
+        }
+    }
+
+    public void close(String reason) {
+        Connection closing = current;
+        current = null;
+        if (closing != null) {
+            lastLeft = closing.endpoint();
+            closing.close(reason);
+        }
+    }
+
+    /** A broker has answered, and these are the cluster's. */
+    void reached(Collection<Endpoint> clusterBrokers) {
+        brokers = List.copyOf(clusterBrokers);
+        untried.clear();
+        failures.clear();
+        failedRounds = 0;
+    }
+
+    /** Moves to another broker if that disturbs nothing, since this one's view may be stale. */
+    void tryAnotherBroker() {
+        if (brokers.size() > 1 && current != null && current.inFlight() == 0) {
+            close("another broker may know more");
+        }
+    }
+
+    /** Starts again from the bootstrap addresses, unless that is already under way. */
+    void rebootstrap() {
+        if (!brokers.isEmpty()) {
+            brokers = List.of();
+            untried.clear();
+            close("the producer is bootstrapping again");
+        }
+    }
+
+    private Endpoint nextAddress() {
+        if (untried.isEmpty()) {
+            addShuffled(brokers);
+            if (brokers.isEmpty() || context.settings().discovery().rebootstrap()) {
+                addShuffled(bootstrap);
+            }
+        }
+        return untried.removeFirst();
+    }
+
+    private void addShuffled(List<Endpoint> endpoints) {
+        List<Endpoint> shuffled = new ArrayList<>(endpoints);
+        Collections.shuffle(shuffled, context.random());
+        if (lastLeft != null && shuffled.remove(lastLeft)) {
+            shuffled.add(lastLeft);
+        }
+        untried.addAll(shuffled);
+    }
+
+    private void failed(KafkaException cause) {
+        if (current != null) {
+            lastLeft = current.endpoint();
+            failures.put(lastLeft.address(), String.valueOf(cause.getMessage()));
+            current = null;
+        }
+        if (cause instanceof WrongBrokerException) {
+            rebootstrap();
+        }
+        if (untried.isEmpty()) {
+            notBeforeNs = context.after(context.settings().connections().reconnectBackoff(), failedRounds++);
+        }
+        if (Connection.isRefusal(cause)) {
+            refusalListeners.forEach(listener -> listener.accept(cause));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.waybill.internal.engine.cluster;
+
+import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.engine.connection.Agenda;
+import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.model.PartitionLayout;
+import dev.waybill.internal.wire.Metadata;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's knowledge of one topic, merged from brokers of which any may be stale. */
+public final class TrackedTopic {
+    final Topic topic;
+    final TopicAudit audit;
+    private final Context context;
+    private final Agenda.Timer parkingTimer;
+    private final Set<Runnable> watchers = new LinkedHashSet<>();
+    private final List<PartitionLayout> partitions = new ArrayList<>();
+    private Uuid id = Uuid.ZERO_UUID;
+    private int generation;
+    private @Nullable KafkaException refusal;
+    private long lastUsedNs;
+
+    TrackedTopic(Context context, Topic topic) {
+        this.context = context;
+        this.topic = topic;
+        this.audit = new TopicAudit(context, topic);
+        this.parkingTimer = context.agenda().timer(this::expireParked);
+    }
+
+    /** Zero if the brokers give none. */
+    public Uuid id() {
+        return id;
+    }
+
+    /** A number that changes when the topic is found to have been deleted and made again. */
+    public int generation() {
+        return generation;
+    }
+
+    /** Null if the topic is not known to have this partition. */
+    public @Nullable PartitionLayout partition(int index) {
+        return index < partitions.size() ? partitions.get(index) : null;
+    }
+
+    public TopicAudit audit() {
+        return audit;
+    }
+
+    /** Why nothing may be sent to this topic, or null. */
+    public @Nullable KafkaException refusal() {
+        return refusal != null ? refusal : audit.refusal();
+    }
+
+    /** Runs {@code watcher} after every change here. A topic that is watched counts as in use. */
+    public void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    public void unwatch(Runnable watcher) {
+        watchers.remove(watcher);
+    }
+
+    void used() {
+        lastUsedNs = context.now();
+    }
+
+    void expireParked() {
+        parkingTimer.fireBy(topic.parking().expire(context.now()));
+    }
+
+    boolean isIdle() {
+        long lastNs = Math.max(lastUsedNs, topic.lastAskedNs());
+        long patienceNs = topic.isLacking() ? context.settings().delivery().sendWaitNs() : 0;
+        return watchers.isEmpty()
+                && topic.parking().isEmpty()
+                && context.now() - lastNs > context.settings().discovery().maxIdleNs() + patienceNs;
+    }
+
+    boolean isKnown() {
+        return !partitions.isEmpty();
+    }
+
+    List<PartitionLayout> partitions() {
+        return List.copyOf(partitions);
+    }
+
+    /** Takes what is not older than what is known, and says whether any leader changed. */
+    boolean merge(Metadata.Topic described) {
+        if (!described.id().equals(Uuid.ZERO_UUID) && !described.id().equals(id)) {
+            if (!id.equals(Uuid.ZERO_UUID)) {
+                startOver();
+            }
+            id = described.id();
+        }
+        refusal = null;
+        boolean changed = false;
+        for (Metadata.Partition partition : described.partitions()) {
+            PartitionLayout fresh = new PartitionLayout(
+                    partition.leader(),
+                    partition.leaderEpoch(),
+                    partition.replicas(),
+                    partition.isr(),
+                    partition.offline());
+            PartitionLayout known = partition(partition.index());
+            if (known == null) {
+                partitions.add(fresh);
+                changed = true;
+            } else if (fresh.leaderEpoch() < 0 || fresh.leaderEpoch() >= known.leaderEpoch()) {
+                partitions.set(partition.index(), fresh);
+                changed |= fresh.leader() != known.leader();
+            }
+        }
+        return changed;
+    }
+
+    /** Takes a leader named in a produce reply, and says whether that was news. */
+    boolean hint(int index, int leader, int leaderEpoch) {
+        PartitionLayout known = partition(index);
+        boolean newer = known != null && leader >= 0 && leaderEpoch > known.leaderEpoch();
+        if (known != null && newer) {
+            partitions.set(index, known.withLeader(leader, leaderEpoch));
+        }
+        return newer;
+    }
+
+    /** It is another topic under the same name, whose leader epochs and settings owe nothing to the old one's. */
+    void startOver() {
+        generation++;
+        partitions.clear();
+        audit.reset();
+    }
+
+    /** Drops the partitions. The id stays, so that a topic that comes back can be told from a new one. */
+    void clear(@Nullable KafkaException cause) {
+        partitions.clear();
+        refusal = cause;
+    }
+
+    void tellWatchers() {
+        List.copyOf(watchers).forEach(Runnable::run);
+    }
+}

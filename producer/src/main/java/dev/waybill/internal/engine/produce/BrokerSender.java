@@ -1,0 +1,225 @@
+package dev.waybill.internal.engine.produce;
+
+import dev.waybill.internal.buffer.Batch;
+import dev.waybill.internal.engine.connection.Connection;
+import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.engine.connection.Exchange;
+import dev.waybill.internal.link.WrongBrokerException;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.wire.Produce;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the partitions that one broker leads into requests. A broker serves a connection's requests one at a time, so
+ * once any batch is due, every partition that has one to send comes along.
+ */
+final class BrokerSender {
+    private final Context context;
+    private final Shipping shipping;
+    private final Settings settings;
+    private final Connection connection;
+    private final Pace pace = new Pace();
+    private final Set<PartitionSender> waiting = new LinkedHashSet<>();
+
+    /** Whether a waiting batch can grow no further, so that nothing is gained by holding it. */
+    private boolean anySealed;
+
+    private long oldestOpenedNs = Nanos.NEVER;
+
+    BrokerSender(Context context, Shipping shipping, Endpoint endpoint) {
+        this.context = context;
+        this.shipping = shipping;
+        this.settings = context.settings();
+        this.connection = new Connection(context, endpoint, 0, this::connectionFailed);
+    }
+
+    Endpoint endpoint() {
+        return connection.endpoint();
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    @Nullable
+    String obstacle() {
+        return connection.obstacle();
+    }
+
+    boolean hasWork() {
+        return !waiting.isEmpty() || connection.inFlight() > 0;
+    }
+
+    void offer(PartitionSender partition, Batch next) {
+        if (waiting.add(partition) && waiting.size() == 1) {
+            // This sender may have had its turn in the current pass.
+            context.agenda().again();
+        }
+        anySealed |= next.isSealed();
+        oldestOpenedNs = Math.min(oldestOpenedNs, next.openedNs());
+    }
+
+    void withdraw(PartitionSender partition) {
+        waiting.remove(partition);
+        resetIfEmpty();
+    }
+
+    void hurry() {
+        pace.relax();
+    }
+
+    /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
+    boolean isPacing() {
+        return isAutomatic() && !context.agenda().reached(pace.dueNs(connection.inFlight() > 0));
+    }
+
+    /** Sends what is due. With {@code flushing}, everything is. */
+    void work(boolean flushing) {
+        if (waiting.isEmpty() || !connection.prepare() || awaitsCompression()) {
+            return;
+        }
+        while (!waiting.isEmpty()
+                && connection.inFlight() < settings.connections().maxInFlight()
+                && (anySealed || flushing || isDue())) {
+            sendRequest();
+        }
+    }
+
+    /** Batches that were sealed together come back from the workers one by one, and should still leave together. */
+    private boolean awaitsCompression() {
+        return shipping.compressor().isBusy() && !context.agenda().reached(pace.lastSentNs() + Pace.PATIENCE_NS);
+    }
+
+    private boolean isDue() {
+        if (isAutomatic()) {
+            return !isPacing();
+        }
+        return context.buffer().budget().isWanted()
+                || context.agenda().reached(oldestOpenedNs + settings.batching().lingerNs());
+    }
+
+    private boolean isAutomatic() {
+        return settings.batching().lingerNs() == Settings.AUTOMATIC;
+    }
+
+    private void sendRequest() {
+        Shipment shipment = new Shipment();
+        List<PartitionSender> visited = new ArrayList<>(waiting.size());
+        for (Iterator<PartitionSender> partitions = waiting.iterator(); partitions.hasNext(); ) {
+            PartitionSender partition = partitions.next();
+            Parcel parcel = partition.pack(this);
+            if (parcel != null && !shipment.add(partition, parcel)) {
+                anySealed = true;
+                break;
+            }
+            partitions.remove();
+            visited.add(partition);
+        }
+        resetIfEmpty();
+        shipment.send();
+        visited.forEach(PartitionSender::advance);
+    }
+
+    private void resetIfEmpty() {
+        if (waiting.isEmpty()) {
+            anySealed = false;
+            oldestOpenedNs = Nanos.NEVER;
+        }
+    }
+
+    private void connectionFailed(KafkaException cause) {
+        if (cause instanceof WrongBrokerException) {
+            shipping.discovery().rebootstrap();
+        } else {
+            shipping.discovery().refresh();
+        }
+        // A broker that has let us in before may only be starting up, and is worth the retries.
+        if (Connection.isRefusal(cause) && !connection.wasEverReady()) {
+            for (PartitionSender partition : List.copyOf(waiting)) {
+                partition.failWaiting(cause);
+                partition.advance();
+            }
+        }
+    }
+
+    /** One produce request, from its first parcel to its end. */
+    private final class Shipment implements Exchange<Produce.Reply> {
+        private record Item(PartitionSender partition, Parcel parcel) {}
+
+        private final Map<TopicPartition, Item> items = new LinkedHashMap<>();
+        private final List<Produce.Part> parts = new ArrayList<>();
+        private final long sentNs = context.now();
+        private int bytes;
+        private int records;
+
+        boolean add(PartitionSender partition, Parcel parcel) {
+            int size = parcel.block().size();
+            if (!items.isEmpty() && size > settings.batching().requestBytes() - bytes) {
+                return false;
+            }
+            items.put(partition.partition(), new Item(partition, parcel));
+            parts.add(partition.dispatch(parcel, BrokerSender.this));
+            bytes += size;
+            records += parcel.count();
+            return true;
+        }
+
+        void send() {
+            if (parts.isEmpty()) {
+                return;
+            }
+            int ceiling = shipping.session().produceVersionCeiling();
+            for (Produce.Part part : parts) {
+                if (part.topicId().equals(Uuid.ZERO_UUID)) {
+                    ceiling = Math.min(ceiling, Produce.FIRST_VERSION_WITH_TOPIC_IDS - 1);
+                }
+            }
+            pace.sent(sentNs, bytes, parts.size());
+            context.activity().produceSent(records);
+            Settings.Delivery delivery = settings.delivery();
+            int timeoutMs = settings.connections().requestTimeoutMs();
+            connection.send(
+                    new Produce.Call(delivery.transactionalId(), delivery.acks(), timeoutMs, parts), ceiling, this);
+        }
+
+        @Override
+        public void onReply(Produce.Reply reply) {
+            // Judged before the verdicts go out, since a caller who waited for one will send again at once.
+            if (waiting.isEmpty() && context.buffer().mailbox().isEmpty()) {
+                pace.relax();
+            }
+            context.activity().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
+            for (Produce.Result result : reply.results()) {
+                Item item = Objects.requireNonNull(items.get(result.partition()));
+                item.partition().settle(item.parcel(), new Attempt.Answered(endpoint(), result, reply.endpoints()));
+            }
+        }
+
+        @Override
+        public void onSentOneWay() {
+            settleAll(new Attempt.HandedOver());
+        }
+
+        @Override
+        public void onLost(KafkaException cause, boolean mayHaveArrived) {
+            settleAll(new Attempt.Lost(cause, mayHaveArrived));
+        }
+
+        private void settleAll(Attempt attempt) {
+            items.values().forEach(item -> item.partition().settle(item.parcel(), attempt));
+        }
+    }
+}

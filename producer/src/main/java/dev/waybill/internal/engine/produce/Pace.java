@@ -1,0 +1,43 @@
+package dev.waybill.internal.engine.produce;
+
+import dev.waybill.internal.support.Nanos;
+
+/**
+ * When batches that are not full leave for one broker, if {@code linger.ms} is left to us. On an idle producer they
+ * leave at once. Under load, requests are spaced by what the last one carried, since each request and each batch in it
+ * costs the broker about the same whatever its size.
+ */
+final class Pace {
+    /** The longest that a batch waits for the answer to an earlier request, or for others to be compressed. */
+    static final long PATIENCE_NS = 5 * Nanos.PER_MS;
+
+    private static final long SHORTEST_NS = 900_000;
+    private static final long LONGEST_NS = 25 * Nanos.PER_MS;
+
+    /** Above 70 MB/s, this makes each gap longer than the last until batches fill. */
+    private static final long NS_PER_BYTE = 14;
+
+    private static final long NS_PER_BATCH = 40_000;
+
+    private long sentNs = -PATIENCE_NS;
+    private long untilNs;
+
+    void sent(long nowNs, int bytes, int batches) {
+        long gapNs = bytes * NS_PER_BYTE + batches * NS_PER_BATCH;
+        sentNs = nowNs;
+        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(LONGEST_NS, gapNs));
+    }
+
+    /** Nobody is sending fast enough for a wait to gather anything. */
+    void relax() {
+        untilNs = 0;
+    }
+
+    long lastSentNs() {
+        return sentNs;
+    }
+
+    long dueNs(boolean awaitingReply) {
+        return awaitingReply ? Math.max(untilNs, sentNs + PATIENCE_NS) : untilNs;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.waybill.internal.engine.session;
+
+import dev.waybill.internal.engine.cluster.ControlChannel;
+import dev.waybill.internal.engine.connection.Connection;
+import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.engine.connection.Exchange;
+import dev.waybill.internal.engine.connection.Remedies;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.internal.wire.FindCoordinator;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the broker that coordinates one transactional id or group, and keeps a connection of its own to it. */
+final class Coordinator implements Exchange<FindCoordinator.Reply> {
+    /** Hears what asking again will not cure. */
+    interface Listener {
+        void notFound(ErrorCode error);
+
+        void turnedAway(KafkaException cause);
+    }
+
+    private final Context context;
+    private final ControlChannel control;
+    private final FindCoordinator.Call question;
+    private final Listener listener;
+    private @Nullable Connection connection;
+    private boolean asking;
+    private int failures;
+    private long notBeforeNs;
+    private @Nullable String lastTrouble;
+
+    Coordinator(Context context, ControlChannel control, FindCoordinator.Call question, Listener listener) {
+        this.context = context;
+        this.control = control;
+        this.question = question;
+        this.listener = listener;
+    }
+
+    String key() {
+        return question.key();
+    }
+
+    /** A connection that can take a request now, or null while one is being found. */
+    @Nullable
+    Connection connection() {
+        if (connection != null) {
+            return connection.prepare() ? connection : null;
+        }
+        Connection anyBroker = !asking && context.agenda().reached(notBeforeNs) ? control.connection() : null;
+        if (anyBroker != null) {
+            asking = true;
+            anyBroker.send(question, this);
+        }
+        return null;
+    }
+
+    /** What stands between us and the coordinator, or null. */
+    @Nullable
+    String trouble() {
+        String current = connection == null ? control.trouble() : connection.obstacle();
+        return lastTrouble != null ? lastTrouble : current;
+    }
+
+    /** The coordinator has answered as one. */
+    void confirmed() {
+        failures = 0;
+        lastTrouble = null;
+    }
+
+    /** Closes the connection, and looks for the coordinator afresh when one is next needed. */
+    void forget(String reason) {
+        Connection closing = connection;
+        connection = null;
+        if (closing != null) {
+            closing.close(reason);
+        }
+    }
+
+    void checkTimeouts() {
+        if (connection != null) {
+            connection.checkTimeouts();
+        }
+    }
+
+    @Override
+    public void onReply(FindCoordinator.Reply reply) {
+        asking = false;
+        Endpoint found = reply.coordinator();
+        if (reply.error() == ErrorCode.NONE && found != null) {
+            connection = new Connection(context, found, failures, this::failed);
+            return;
+        }
+        backOff(Remedies.explain(reply.error(), reply.message()));
+        if (reply.error() != ErrorCode.NONE && !reply.error().isRetriable()) {
+            listener.notFound(reply.error());
+        }
+    }
+
+    @Override
+    public void onLost(KafkaException cause, boolean mayHaveArrived) {
+        asking = false;
+        backOff(cause.getMessage());
+    }
+
+    private void failed(KafkaException cause) {
+        connection = null;
+        backOff(cause.getMessage());
+        if (Connection.isRefusal(cause)) {
+            listener.turnedAway(cause);
+        }
+    }
+
+    private void backOff(@Nullable String trouble) {
+        lastTrouble = trouble;
+        notBeforeNs = context.retryTime(failures++);
+    }
+}

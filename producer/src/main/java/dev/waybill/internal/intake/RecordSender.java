@@ -1,0 +1,199 @@
+package dev.waybill.internal.intake;
+
+import static dev.waybill.internal.wire.batch.Fields.lengthOf;
+
+import dev.waybill.delivery.TopicWriter;
+import dev.waybill.internal.buffer.Batch;
+import dev.waybill.internal.buffer.Buffer;
+import dev.waybill.internal.buffer.Lane;
+import dev.waybill.internal.buffer.Routing;
+import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.completion.Failure;
+import dev.waybill.internal.completion.GuardedFuture;
+import dev.waybill.internal.completion.RecordFuture;
+import dev.waybill.internal.plugin.Interceptors;
+import dev.waybill.internal.plugin.Plugins;
+import dev.waybill.internal.plugin.ReadOnlyHeaders;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.wire.batch.HeaderBlock;
+import dev.waybill.internal.wire.batch.LooseRecord;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.IntSupplier;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/** A record's way from the application into a batch: interceptors, serializers, partition, append. Thread-safe. */
+public final class RecordSender<K, V> {
+    private final Buffer buffer;
+    private final Clock clock;
+    private final Callbacks callbacks;
+    private final Serializer<K> keySerializer;
+    private final Serializer<V> valueSerializer;
+    private final Interceptors<K, V> interceptors;
+    private final @Nullable CustomPartitioner partitioner;
+
+    public RecordSender(Buffer buffer, Plugins<K, V> plugins) {
+        Partitioner custom = plugins.partitioner();
+        this.buffer = buffer;
+        this.clock = buffer.clock();
+        this.callbacks = buffer.ledger().callbacks();
+        this.keySerializer = plugins.keySerializer();
+        this.valueSerializer = plugins.valueSerializer();
+        this.interceptors = plugins.interceptors();
+        this.partitioner = custom == null ? null : new CustomPartitioner(custom, buffer);
+    }
+
+    public TopicWriter writer(String topic) {
+        return new ByteWriter(buffer, buffer.topic(topic), partitioner);
+    }
+
+    /** Waits for metadata and room. An ApiException goes to the callback and the future; any other is thrown. */
+    public Future<RecordMetadata> send(ProducerRecord<K, V> given, @Nullable Callback callback) {
+        long entryNs = clock.nanos();
+        ProducerRecord<K, V> record = interceptors.isEmpty() ? given : interceptors.onSend(given);
+        Callback listener = interceptors.isEmpty() ? callback : afterInterceptors(record, callback);
+        try {
+            return Objects.requireNonNull(accept(record, listener, entryNs, true));
+        } catch (ApiException refused) {
+            refuse(record, refused, listener);
+            return CompletableFuture.failedFuture(refused);
+        } catch (RuntimeException thrown) {
+            interceptors.onAcknowledgement(
+                    noPosition(record), Failure.unsent(false).attachTo(thrown), record.headers());
+            throw thrown;
+        }
+    }
+
+    /** Waits for nothing and throws nothing. */
+    public CompletableFuture<RecordMetadata> sendAsync(ProducerRecord<K, V> given) {
+        long entryNs = clock.nanos();
+        GuardedFuture<RecordMetadata> future = new GuardedFuture<>(callbacks);
+        Callback completer = (metadata, error) -> {
+            boolean unused = error == null ? future.complete(metadata) : future.completeExceptionally(error);
+        };
+        if (given == null) {
+            future.completeExceptionally(Failure.unsent(true).attachTo(new NullPointerException("record")));
+            return future;
+        }
+        ProducerRecord<K, V> record = interceptors.isEmpty() ? given : interceptors.onSend(given);
+        Callback listener = interceptors.isEmpty() ? completer : afterInterceptors(record, completer);
+        try {
+            var unused = accept(record, listener, entryNs, false);
+        } catch (Exception refused) { // Scala and Kotlin serializers throw checked exceptions too.
+            refuse(record, refused, listener);
+        }
+        return future;
+    }
+
+    /** Buffers a record and returns its future, or null if it was parked, which a blocking send never is. */
+    private @Nullable RecordFuture accept(
+            ProducerRecord<K, V> record, @Nullable Callback callback, long entryNs, boolean blocking) {
+        buffer.gate().check();
+        Topic topic = buffer.topic(record.topic());
+        Lane lane = null;
+        try {
+            topic.checkNotStopped();
+            int partition = record.partition() == null ? Routing.ANY_PARTITION : record.partition();
+            Routing routing = routing(topic, partition, entryNs, blocking);
+            byte[] key = serialize(keySerializer, record, record.key(), "key");
+            byte[] value = serialize(valueSerializer, record, record.value(), "value");
+            long timestampMs = record.timestamp() == null ? clock.epochMs() : record.timestamp();
+            ReadOnlyHeaders.seal(record.headers());
+            HeaderBlock headers = HeaderBlock.of(record.headers().toArray());
+            while (true) {
+                if (routing != null && partitioner != null && partition == Routing.ANY_PARTITION) {
+                    partition = partitioner.partition(topic.name(), record.key(), key, record.value(), value);
+                    routing = routing(topic, partition, entryNs, blocking);
+                }
+                if (routing != null) {
+                    break;
+                }
+                LooseRecord content = new LooseRecord(timestampMs, copy(key), copy(value), headers);
+                if (park(topic, record, content, partition, entryNs, Objects.requireNonNull(callback))) {
+                    return null;
+                }
+                routing = topic.routing(partition);
+            }
+            lane = routing.lane(partition, key, 0, lengthOf(key), entryNs);
+            int bytes = buffer.checkedSize(lengthOf(key), lengthOf(value), headers);
+            Batch batch = lane.reserve(bytes, callback == null ? 0 : Batch.CALLBACK_BYTES, entryNs, blocking);
+            try {
+                RecordFuture future = batch.receipt().add(timestampMs, lengthOf(key), lengthOf(value), callback);
+                batch.block().append(timestampMs, key, 0, lengthOf(key), value, 0, lengthOf(value), headers);
+                return future;
+            } finally {
+                lane.publish(batch, bytes);
+            }
+        } catch (Exception failure) {
+            buffer.noteFailure(topic, lane, failure, !blocking || failure instanceof ApiException);
+            throw failure;
+        }
+    }
+
+    private @Nullable Routing routing(Topic topic, int partition, long entryNs, boolean blocking) {
+        return blocking ? topic.awaitRouting(partition, entryNs) : topic.routing(partition);
+    }
+
+    private boolean park(
+            Topic topic, ProducerRecord<K, V> record, LooseRecord content, int partition, long entryNs, Callback to) {
+        int unused = buffer.checkedSize(lengthOf(content.key()), lengthOf(content.value()), content.headers());
+        CustomPartitioner custom = partitioner;
+        IntSupplier later = custom == null || partition != Routing.ANY_PARTITION
+                ? null
+                : () -> custom.partition(topic.name(), record.key(), content.key(), record.value(), content.value());
+        return topic.parking().park(content, partition, later, entryNs, to);
+    }
+
+    private static <T> byte @Nullable [] serialize(
+            Serializer<T> serializer, ProducerRecord<?, ?> record, @Nullable T data, String part) {
+        try {
+            return serializer.serialize(record.topic(), record.headers(), data);
+        } catch (ClassCastException wrongType) {
+            throw new SerializationException(
+                    "The record's " + part + " is a "
+                            + (data == null ? null : data.getClass().getName()) + ", which "
+                            + serializer.getClass().getName() + " cannot take: check " + part + ".serializer",
+                    wrongType);
+        }
+    }
+
+    /** The application may reuse its arrays as soon as the call returns. */
+    private static byte @Nullable [] copy(byte @Nullable [] bytes) {
+        return bytes == null ? null : bytes.clone();
+    }
+
+    private void refuse(ProducerRecord<K, V> record, Exception error, @Nullable Callback listener) {
+        buffer.refuse(record.topic(), error);
+        if (listener != null) {
+            Callbacks.call(listener, noPosition(record), error);
+        }
+    }
+
+    private Callback afterInterceptors(ProducerRecord<K, V> record, @Nullable Callback callback) {
+        var headers = record.headers();
+        return (metadata, error) -> {
+            try {
+                interceptors.onAcknowledgement(metadata, error, headers);
+            } finally {
+                if (callback != null) {
+                    callback.onCompletion(metadata, error);
+                }
+            }
+        };
+    }
+
+    private static RecordMetadata noPosition(ProducerRecord<?, ?> record) {
+        int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
+        return Callbacks.noPosition(new TopicPartition(record.topic(), partition));
+    }
+}

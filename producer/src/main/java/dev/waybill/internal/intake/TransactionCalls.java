@@ -1,0 +1,98 @@
+package dev.waybill.internal.intake;
+
+import dev.waybill.internal.buffer.Buffer;
+import dev.waybill.internal.completion.Exceptions;
+import dev.waybill.internal.engine.session.TransactionState;
+import dev.waybill.internal.model.Activity.Wait;
+import dev.waybill.internal.support.Nanos;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The blocking face of transactions. A call that times out or is interrupted goes on, and can be made again. */
+public final class TransactionCalls {
+    private final Buffer buffer;
+    private final @Nullable TransactionState state;
+
+    /** Makes the calls. Without a state, which means without a transactional id, each of them throws. */
+    public TransactionCalls(Buffer buffer, @Nullable TransactionState state) {
+        this.buffer = buffer;
+        this.state = state;
+    }
+
+    public void init() {
+        call("initTransactions", Wait.TXN_INIT, TransactionState::init);
+    }
+
+    public void begin() {
+        long fromNs = buffer.clock().nanos();
+        state().begin();
+        buffer.activity().waited(Wait.TXN_BEGIN, buffer.clock().nanos() - fromNs);
+    }
+
+    public void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable ConsumerGroupMetadata group) {
+        if (group == null) {
+            throw new IllegalArgumentException("The consumer group metadata must not be null");
+        }
+        if (group.generationId() > 0 && group.memberId().isEmpty()) {
+            throw new IllegalArgumentException("The group metadata has a generation but no member id: " + group);
+        }
+        call("sendOffsetsToTransaction", Wait.TXN_SEND_OFFSETS, open -> open.sendOffsets(offsets, group));
+    }
+
+    public void commit() {
+        buffer.ledger().callbacks().forbid("commitTransaction()");
+        call("commitTransaction", Wait.TXN_COMMIT, TransactionState::commit);
+    }
+
+    public void abort() {
+        call("abortTransaction", Wait.TXN_ABORT, TransactionState::abort);
+    }
+
+    private void call(String name, Wait wait, Function<TransactionState, CompletableFuture<Void>> start) {
+        long fromNs = buffer.clock().nanos();
+        long limitNs = buffer.settings().delivery().maxBlockNs();
+        CompletableFuture<Void> result = start.apply(state());
+        try {
+            result.get(limitNs, TimeUnit.NANOSECONDS);
+            awaitCallbacks(wait, fromNs + limitNs);
+            state().acknowledge(result);
+        } catch (ExecutionException failed) {
+            state().acknowledge(result);
+            throw failed.getCause() instanceof KafkaException cause
+                    ? Exceptions.copyOf(cause)
+                    : new KafkaException(failed);
+        } catch (java.util.concurrent.TimeoutException late) {
+            throw new TimeoutException(name + " did not finish within max.block.ms (" + Nanos.toMs(limitNs)
+                    + "). It goes on, and may be called again. It is waiting for " + state().waitingFor());
+        } catch (InterruptedException interrupted) {
+            throw new InterruptException(name + " was interrupted. It goes on, and may be called again.", interrupted);
+        } finally {
+            buffer.activity().waited(wait, buffer.clock().nanos() - fromNs);
+        }
+    }
+
+    /** A transaction that has ended has run its callbacks, unless they outlast the call's time. */
+    private void awaitCallbacks(Wait wait, long deadlineNs) throws InterruptedException {
+        boolean ends = wait == Wait.TXN_COMMIT || wait == Wait.TXN_ABORT;
+        if (ends && !buffer.ledger().callbacks().isCurrent()) {
+            Flusher.await(buffer.ledger().unfinished(), deadlineNs);
+        }
+    }
+
+    private TransactionState state() {
+        if (state == null) {
+            throw new IllegalStateException("Transactions need a transactional.id in the producer's configuration");
+        }
+        return state;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.waybill.internal.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** The producer's configuration, checked and in the units that the code uses. {@link SettingsReader} makes it. */
+public record Settings(
+        String clientId,
+        Delivery delivery,
+        Batching batching,
+        Partitioning partitioning,
+        Discovery discovery,
+        Connections connections) {
+
+    /** Stands for a batching setting that the user left to Waybill. */
+    public static final int AUTOMATIC = -1;
+
+    /**
+     * What is promised for a record.
+     *
+     * @param acks 0, 1, or -1 for all
+     * @param minCopies 0 if no check was asked for
+     */
+    public record Delivery(
+            short acks,
+            boolean idempotent,
+            int retries,
+            Backoff retryBackoff,
+            long timeoutNs,
+            long maxBlockNs,
+            boolean stopOnFailure,
+            int minCopies,
+            @Nullable String transactionalId,
+            int transactionTimeoutMs) {
+
+        /** How long {@code send} may wait, which is never past the record's deadline. */
+        public long sendWaitNs() {
+            return Math.min(maxBlockNs, timeoutNs);
+        }
+    }
+
+    /**
+     * How records are packed.
+     *
+     * @param batchBytes {@code batch.size}, or {@link #AUTOMATIC}
+     * @param lingerNs {@code linger.ms}, or {@link #AUTOMATIC}
+     * @param recordBytes the largest record that is accepted
+     * @param requestBytes the size up to which batches are gathered in one request
+     */
+    public record Batching(
+            int batchBytes,
+            long lingerNs,
+            int recordBytes,
+            int requestBytes,
+            long memoryBytes,
+            String compression,
+            int compressionLevel) {}
+
+    /**
+     * How a record without a partition gets one.
+     *
+     * @param availabilityTimeoutNs 0 if stalled partitions are never ruled out
+     * @param preferredRack null unless partitioning is rack-aware
+     */
+    public record Partitioning(
+            boolean ignoreKeys,
+            boolean adaptive,
+            long availabilityTimeoutNs,
+            @Nullable String preferredRack) {}
+
+    /** How the cluster's layout is learnt. */
+    public record Discovery(
+            long maxAgeNs,
+            long maxIdleNs,
+            boolean rebootstrap,
+            long rebootstrapAfterNs,
+            boolean checkCluster,
+            boolean createTopics) {}
+
+    /** How connections are made and given up. */
+    public record Connections(
+            int maxInFlight, int requestTimeoutMs, Backoff reconnectBackoff, Backoff setupTimeout, long maxIdleNs) {}
+}
