@@ -103,55 +103,97 @@ public final class RecordSender<K, V> {
         Lane lane = null;
         try {
             topic.checkNotStopped();
-            int partition = record.partition() == null ? Routing.ANY_PARTITION : record.partition();
-            Routing routing = routing(topic, partition, entryNs, blocking);
+            if (blocking) {
+                // As in KafkaProducer, the wait for metadata comes before the serializers.
+                topic.awaitRouting(partitionOf(record), entryNs);
+            }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
             byte[] value = serialize(valueSerializer, record, record.value(), "value");
-            long timestampMs = record.timestamp() == null ? clock.epochMs() : record.timestamp();
-            ReadOnlyHeaders.seal(record.headers());
-            HeaderBlock headers = HeaderBlock.of(record.headers().toArray());
-            while (true) {
-                if (routing != null && partitioner != null && partition == Routing.ANY_PARTITION) {
-                    partition = partitioner.partition(topic.name(), record.key(), key, record.value(), value);
-                    routing = routing(topic, partition, entryNs, blocking);
-                }
-                if (routing != null) {
-                    break;
-                }
-                LooseRecord content = new LooseRecord(timestampMs, copy(key), copy(value), headers);
-                if (park(topic, record, content, partition, entryNs, Objects.requireNonNull(callback))) {
-                    return null;
-                }
-                routing = topic.routing(partition);
-            }
-            lane = routing.lane(partition, key, 0, lengthOf(key), entryNs);
-            int bytes = buffer.checkedSize(lengthOf(key), lengthOf(value), headers);
-            Batch batch = lane.reserve(bytes, callback == null ? 0 : Batch.CALLBACK_BYTES, entryNs, blocking);
-            try {
-                RecordFuture future = batch.receipt().add(timestampMs, lengthOf(key), lengthOf(value), callback);
-                batch.block().append(timestampMs, key, 0, lengthOf(key), value, 0, lengthOf(value), headers);
-                return future;
-            } finally {
-                lane.publish(batch, bytes);
-            }
+            lane = laneOrPark(topic, record, key, value, callback, entryNs, blocking);
+            return lane == null ? null : append(lane, record, key, value, callback, entryNs, blocking);
         } catch (Exception failure) {
             buffer.noteFailure(topic, lane, failure, !blocking || failure instanceof ApiException);
             throw failure;
         }
     }
 
-    private @Nullable Routing routing(Topic topic, int partition, long entryNs, boolean blocking) {
-        return blocking ? topic.awaitRouting(partition, entryNs) : topic.routing(partition);
+    private @Nullable Lane laneOrPark(
+            Topic topic,
+            ProducerRecord<K, V> record,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            @Nullable Callback callback,
+            long entryNs,
+            boolean blocking) {
+        int partition = partitionOf(record);
+        while (true) {
+            Routing routing = blocking ? topic.awaitRouting(partition, entryNs) : topic.routing(partition);
+            if (routing == null) {
+                if (park(topic, record, key, value, partition, entryNs, Objects.requireNonNull(callback))) {
+                    return null;
+                }
+            } else if (partitioner != null && partition == Routing.ANY_PARTITION) {
+                partition = partitioner.partition(topic.name(), record.key(), key, record.value(), value);
+            } else {
+                return routing.lane(partition, key, 0, lengthOf(key), entryNs);
+            }
+        }
+    }
+
+    private RecordFuture append(
+            Lane lane,
+            ProducerRecord<K, V> record,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            @Nullable Callback callback,
+            long entryNs,
+            boolean blocking) {
+        long timestampMs = timestampOf(record);
+        HeaderBlock headers = headersOf(record);
+        int keyLength = lengthOf(key);
+        int valueLength = lengthOf(value);
+        int bytes = buffer.checkedSize(keyLength, valueLength, headers);
+        Batch batch = lane.reserve(bytes, callback == null ? 0 : Batch.CALLBACK_BYTES, entryNs, blocking);
+        try {
+            RecordFuture future = batch.receipt().add(timestampMs, keyLength, valueLength, callback);
+            batch.block().append(timestampMs, key, 0, keyLength, value, 0, valueLength, headers);
+            return future;
+        } finally {
+            lane.publish(batch, bytes);
+        }
     }
 
     private boolean park(
-            Topic topic, ProducerRecord<K, V> record, LooseRecord content, int partition, long entryNs, Callback to) {
-        int unused = buffer.checkedSize(lengthOf(content.key()), lengthOf(content.value()), content.headers());
+            Topic topic,
+            ProducerRecord<K, V> record,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            int partition,
+            long entryNs,
+            Callback callback) {
+        HeaderBlock headers = headersOf(record);
+        int unused = buffer.checkedSize(lengthOf(key), lengthOf(value), headers);
+        LooseRecord content = new LooseRecord(timestampOf(record), copy(key), copy(value), headers);
         CustomPartitioner custom = partitioner;
         IntSupplier later = custom == null || partition != Routing.ANY_PARTITION
                 ? null
                 : () -> custom.partition(topic.name(), record.key(), content.key(), record.value(), content.value());
-        return topic.parking().park(content, partition, later, entryNs, to);
+        return topic.parking().park(content, partition, later, entryNs, callback);
+    }
+
+    private static int partitionOf(ProducerRecord<?, ?> record) {
+        Integer partition = record.partition();
+        return partition == null ? Routing.ANY_PARTITION : partition;
+    }
+
+    private long timestampOf(ProducerRecord<?, ?> record) {
+        Long timestampMs = record.timestamp();
+        return timestampMs == null ? clock.epochMs() : timestampMs;
+    }
+
+    private static HeaderBlock headersOf(ProducerRecord<?, ?> record) {
+        ReadOnlyHeaders.seal(record.headers());
+        return HeaderBlock.of(record.headers().toArray());
     }
 
     private static <T> byte @Nullable [] serialize(
@@ -193,7 +235,6 @@ public final class RecordSender<K, V> {
     }
 
     private static RecordMetadata noPosition(ProducerRecord<?, ?> record) {
-        int partition = Objects.requireNonNullElse(record.partition(), RecordMetadata.UNKNOWN_PARTITION);
-        return Callbacks.noPosition(new TopicPartition(record.topic(), partition));
+        return Callbacks.noPosition(new TopicPartition(record.topic(), partitionOf(record)));
     }
 }
