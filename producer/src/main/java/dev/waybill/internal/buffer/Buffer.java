@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +140,8 @@ public final class Buffer {
         if (!settings.delivery().stopOnFailure()) {
             return null;
         }
-        KafkaException stopped = new KafkaException(
+        // An ApiException, so that send puts it in the future and does not throw it.
+        KafkaException stopped = new ApiException(
                 "An earlier record for " + (lane == null ? "topic " + topic.name() : lane.partition())
                         + " failed, and waybill.stop.on.failure lets none pass it. Close the producer, and send again"
                         + " from that record with a new one. It failed with: " + error.getMessage(),
