@@ -248,7 +248,8 @@ public final class Topic {
         }
     }
 
-    private void forgetWishes() {
+    /** Nobody has asked for the missing partitions in a long time, so the next to ask gets a whole wait. */
+    public synchronized void forgetWishes() {
         partitionsWanted = 0;
         lackingSinceNs = Nanos.NEVER;
     }

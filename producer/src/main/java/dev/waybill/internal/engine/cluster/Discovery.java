@@ -165,6 +165,8 @@ public final class Discovery implements Exchange<Metadata.Reply> {
                 newcomers.remove(tracked.topic.name());
                 tracked.clear(null);
                 tracked.topic.forget();
+            } else if (tracked.isUnasked()) {
+                tracked.topic.forgetWishes();
             }
         }
         if (followed.isEmpty()) {

@@ -75,11 +75,17 @@ public final class TrackedTopic {
     }
 
     boolean isIdle() {
-        long lastNs = Math.max(lastUsedNs, topic.lastAskedNs());
+        return watchers.isEmpty() && isUnasked() && idleFor(lastUsedNs, 0);
+    }
+
+    /** Whether no sender has lately waited for partitions that the topic lacks. */
+    boolean isUnasked() {
         long patienceNs = topic.isLacking() ? context.settings().delivery().sendWaitNs() : 0;
-        return watchers.isEmpty()
-                && topic.parking().isEmpty()
-                && context.now() - lastNs > context.settings().discovery().maxIdleNs() + patienceNs;
+        return topic.parking().isEmpty() && idleFor(topic.lastAskedNs(), patienceNs);
+    }
+
+    private boolean idleFor(long sinceNs, long extraNs) {
+        return context.now() - sinceNs > context.settings().discovery().maxIdleNs() + extraNs;
     }
 
     boolean isKnown() {
