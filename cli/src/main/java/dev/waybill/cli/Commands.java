@@ -1,6 +1,10 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.check.CheckCommand;
+import dev.waybill.cli.demo.DemoCommand;
+import dev.waybill.cli.perf.PerfCommand;
 import dev.waybill.cli.produce.ProduceCommand;
+import dev.waybill.cli.sandbox.SandboxCommand;
 import dev.waybill.cli.shell.Subcommand;
 import java.util.List;
 import picocli.CommandLine;
@@ -8,13 +12,18 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The table of subcommands. Reading a command's annotations takes tens of milliseconds, so only one is built. */
 final class Commands {
-    private static final List<String> NAMES = List.of("produce");
+    private static final List<String> NAMES = List.of("produce", "check", "perf", "sandbox", "demo", "completion");
 
     private Commands() {}
 
     private static Subcommand create(String name) {
         return switch (name) {
             case "produce" -> new ProduceCommand();
+            case "check" -> new CheckCommand();
+            case "perf" -> new PerfCommand();
+            case "sandbox" -> new SandboxCommand();
+            case "demo" -> new DemoCommand();
+            case "completion" -> new CompletionCommand(() -> parserOf(NAMES));
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -1,0 +1,63 @@
+package dev.waybill.cli.check;
+
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+
+/** One check, in the order in which a producer meets things. It stops at the first that bars the way. */
+final class Checkup {
+    private final Target target;
+    private final Findings findings = new Findings();
+
+    Checkup(Target target) {
+        this.target = target;
+    }
+
+    Report run(@Nullable String topic) throws InterruptedException {
+        Route route = new Route(target, findings);
+        List<Address> known = route.lookUpServers();
+        if (known.isEmpty()) {
+            return report(topic, TopicCheck.Result.REFUSED);
+        }
+        Producer<byte[], byte[]> producer = target.newProducer();
+        try {
+            return report(topic, route.connect(known) ? askCluster(route, producer, topic) : TopicCheck.Result.REFUSED);
+        } finally {
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    private TopicCheck.Result askCluster(Route route, Producer<?, ?> producer, @Nullable String topic)
+            throws InterruptedException {
+        Admin admin = target.newAdmin();
+        try {
+            Brokers brokers = route.meetBrokers(admin, producer, topic);
+            if (brokers.answering().isEmpty()) {
+                return TopicCheck.Result.REFUSED;
+            }
+            if (topic == null) {
+                return TopicCheck.Result.withoutPartitions(brokers.allAnswer());
+            }
+            return new TopicCheck(target, admin, brokers, findings).run(topic);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private Report report(@Nullable String topic, TopicCheck.Result result) {
+        if (target.isTransactional()) {
+            findings.advise(
+                    "Rights on the transactional.id were not tested: that would fence a producer that uses it.");
+        }
+        return new Report(
+                result.accepted(),
+                topic,
+                target.acks(),
+                result.minInSync(),
+                findings.steps(),
+                result.partitions(),
+                findings.advice());
+    }
+}

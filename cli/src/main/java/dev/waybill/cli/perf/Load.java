@@ -1,0 +1,120 @@
+package dev.waybill.cli.perf;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the records on schedule, in transactions or not, and gives every verdict to the tally. */
+final class Load {
+    private final Producer<byte[], byte[]> producer;
+    private final Records records;
+    private final Schedule schedule;
+    private final Tally tally;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private long startNs;
+    private long sent;
+
+    Load(Producer<byte[], byte[]> producer, Records records, Schedule schedule, Tally tally) {
+        this.producer = producer;
+        this.records = records;
+        this.schedule = schedule;
+        this.tally = tally;
+    }
+
+    /** Returns when every record that was sent has its verdict. An error that ends the run early goes to the tally. */
+    void run(@Nullable Duration transactionLength) throws InterruptedException {
+        try {
+            // Finding the cluster is not part of the measurement.
+            producer.partitionsFor(records.topic());
+            if (transactionLength != null) {
+                producer.initTransactions();
+            }
+            startNs = System.nanoTime();
+            tally.start(startNs);
+            if (transactionLength == null) {
+                sendFor(Long.MAX_VALUE);
+                producer.flush();
+            } else {
+                while (hasMore()) {
+                    transact(transactionLength);
+                }
+            }
+        } catch (KafkaException | IllegalStateException e) {
+            if (!isStopped()) {
+                tally.endedBy(e);
+                producer.close(Duration.ZERO);
+            }
+        }
+        tally.finish(sent);
+    }
+
+    /** Ends the run from another thread. Closing the producer also frees a sender that waits for room. */
+    void stop(Duration drain) {
+        stopped.countDown();
+        producer.close(drain);
+    }
+
+    private boolean isStopped() {
+        return stopped.getCount() == 0;
+    }
+
+    private boolean hasMore() {
+        return sent < schedule.records() && !isStopped();
+    }
+
+    // The callback reports the record's fate, so its future is not needed.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void sendFor(long lengthNs) throws InterruptedException {
+        long beganNs = System.nanoTime();
+        long nowNs = beganNs;
+        do {
+            long index = sent;
+            ProducerRecord<byte[], byte[]> record = records.make(index);
+            long dueNs = schedule.dueNs(index, startNs, nowNs);
+            if (dueNs - nowNs > 0 && stopped.await(dueNs - nowNs, TimeUnit.NANOSECONDS)) {
+                return;
+            }
+            int bytes = record.value().length;
+            producer.send(record, (metadata, error) -> tally.verdict(index, bytes, dueNs, error));
+            sent++;
+            nowNs = System.nanoTime();
+        } while (hasMore() && nextSendNs(nowNs) - beganNs < lengthNs);
+    }
+
+    private long nextSendNs(long nowNs) {
+        return nowNs + Math.max(0, schedule.dueNs(sent, startNs, nowNs) - nowNs);
+    }
+
+    private void transact(Duration length) throws InterruptedException {
+        producer.beginTransaction();
+        tally.beginTransaction();
+        sendFor(TimeUnit.NANOSECONDS.convert(length));
+        if (isStopped()) {
+            return;
+        }
+        try {
+            producer.commitTransaction();
+            tally.committed();
+        } catch (KafkaException e) {
+            if (!(e instanceof ProducerFencedException) && !aborts()) {
+                tally.commitInDoubt();
+            }
+            throw e;
+        }
+    }
+
+    /** A producer refuses to abort while its commit may still take effect. */
+    private boolean aborts() {
+        try {
+            producer.abortTransaction();
+            return true;
+        } catch (KafkaException | IllegalStateException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.waybill.cli.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.cli.support.Run;
+import dev.waybill.sandbox.Fault;
+import dev.waybill.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckCommandTest {
+    private static final String PASSWORD = "open-sesame";
+
+    /** For a check that will meet silence, so that the test does not wait long for it. */
+    private static final String IMPATIENT = "--timeout-ms=1500";
+
+    private static Sandbox kafka;
+    private static Path keys;
+
+    @BeforeAll
+    static void startBrokerWithTlsLoginAndRights(@TempDir Path folder) throws Exception {
+        keys = folder.resolve("broker.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        List<String> command = new ArrayList<>(List.of(keytool, "-keystore", keys.toString(), "-storepass", PASSWORD));
+        command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=broker", "-ext", "san=ip:127.0.0.1"));
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+
+        kafka = Sandbox.builder()
+                .proxied()
+                .listener("secure", SecurityProtocol.SASL_SSL)
+                .scramUser("shop", PASSWORD)
+                .settings(Map.of(
+                        "listener.name.secure.ssl.keystore.location", keys.toString(),
+                        "listener.name.secure.ssl.keystore.password", PASSWORD,
+                        "listener.name.secure.sasl.enabled.mechanisms", "SCRAM-SHA-256",
+                        "listener.name.secure.scram-sha-256.sasl.jaas.config",
+                                "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+                        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                        "super.users", "User:ANONYMOUS"))
+                .start();
+        kafka.createTopic("prices", 2, 1);
+    }
+
+    @AfterAll
+    static void stopBroker() {
+        kafka.close();
+    }
+
+    @Test
+    void aSoundTopicIsAcceptedAndGetsNoRecord() {
+        Run run = check(kafka.bootstrapServers(), "prices");
+
+        assertThat(run.status()).as("%s", run).isZero();
+        assertThat(run.out())
+                .containsPattern("ok +broker 1 +" + kafka.address(1))
+                .containsPattern("1 +1 +1 of 1 +1 +0 +accepted")
+                .contains("Give the topic 3 replicas")
+                .endsWith("A write would be accepted now.\n");
+        assertThat(kafka.read("prices")).isEmpty();
+    }
+
+    @Test
+    void jsonShowsThatTheBrokerLowersTheMinimum() throws Exception {
+        kafka.createTopic("lowered", 1, 1, Map.of("min.insync.replicas", "2"));
+
+        JsonNode report = new ObjectMapper()
+                .readTree(check(kafka.bootstrapServers(), "lowered", "--json").out());
+
+        assertThat(report.get("accepted").asBoolean()).isTrue();
+        assertThat(report.get("min_insync_replicas").asInt()).isEqualTo(2);
+        assertThat(report.at("/partitions/0/copies").asInt()).isEqualTo(1);
+        assertThat(report.at("/advice/0").asText()).contains("silently lower it");
+    }
+
+    @Test
+    void theProducersOwnMinimumCounts() {
+        Run run = check(kafka.bootstrapServers(), "prices", "-X", "waybill.min.copies=2");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).contains("below waybill.min.copies");
+    }
+
+    @Test
+    void aMissingTopicIsNeverCreated() throws Exception {
+        Run creating = check(kafka.bootstrapServers(), "absent");
+        Run notCreating = check(kafka.bootstrapServers(), "absent", "-X", "waybill.create.topics=false");
+
+        assertThat(creating.status()).as("%s", creating).isZero();
+        assertThat(creating.out()).contains("the first write would create it");
+        assertThat(notCreating.status()).isEqualTo(1);
+        assertThat(notCreating.out()).containsPattern("FAILED +topic +absent does not exist");
+        assertThat(kafka.admin().listTopics().names().get()).doesNotContain("absent");
+    }
+
+    @Test
+    void aRefusedConnectionIsNamed() {
+        Fault closed = kafka.proxy().refuse();
+        try (closed) {
+            Run run = check(kafka.bootstrapServers(), "prices");
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.out()).containsPattern("FAILED +connect +" + kafka.address(1) + ": Connection refused");
+        }
+    }
+
+    @Test
+    void aDeadAdvertisedAddressIsNamedThoughTheFirstAddressWorks() throws Exception {
+        var broker = new ConfigResource(ConfigResource.Type.BROKER, "1");
+        String listeners = Configs.read(kafka.admin(), broker).get("listeners");
+        String behindProxy = listeners.replaceFirst(".*CLIENT://([^,]+).*", "$1");
+        Fault closed = kafka.proxy().refuse();
+        try (closed) {
+            Run run = check(behindProxy, "prices", "--timeout-ms=3000");
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.out())
+                    .containsPattern("FAILED +broker 1 +advertises " + kafka.address(1) + ": Connection refused")
+                    .contains("advertised.listeners");
+        }
+    }
+
+    @Test
+    void plaintextToATlsListenerIsNamed() {
+        Run run = check(kafka.bootstrapServers("secure"), "prices", IMPATIENT);
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).containsPattern("FAILED +cluster .*TLS").contains("security.protocol (now PLAINTEXT)");
+    }
+
+    @Test
+    void anUntrustedCertificateIsATlsFailure() {
+        Run run = check(
+                kafka.bootstrapServers("secure"), "prices", login(PASSWORD).toArray(String[]::new));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).containsPattern("FAILED +tls").contains("ssl.truststore.location");
+    }
+
+    @Test
+    void aWrongPasswordIsALoginFailureAndIsNotShown() {
+        Run run = checkSecurely("prices", "guess-one");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).containsPattern("ok +tls").containsPattern("FAILED +login");
+        assertThat(run.toString()).doesNotContain("guess-one", PASSWORD);
+    }
+
+    @Test
+    void rightsAreNamedOneByOne() throws Exception {
+        kafka.createTopic("guarded", 1, 1);
+        assertThat(checkSecurely("guarded", PASSWORD).out()).contains("Grant this user Write on topic guarded");
+
+        grant("guarded", AclOperation.DESCRIBE);
+        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+            Run run = checkSecurely("guarded", PASSWORD);
+            assertThat(run.out()).contains("exists, but this user may not write to it");
+            assertThat(run.status()).isEqualTo(1);
+        });
+
+        grant("guarded", AclOperation.WRITE);
+        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+            Run run = checkSecurely("guarded", PASSWORD);
+            assertThat(run.status()).isZero();
+            assertThat(run.out())
+                    .containsPattern("ok +login +SCRAM-SHA-256")
+                    .contains("Grant this user DescribeConfigs");
+        });
+    }
+
+    @Test
+    void unusableSettingsAreWrongUsage() {
+        assertThat(check(kafka.bootstrapServers(), "prices", "-X", "acks=2").status())
+                .isEqualTo(2);
+        assertThat(check("localhost", "prices").err()).contains("HOST:PORT");
+        assertThat(Run.waybill("check", "-t", "prices").status()).isEqualTo(2);
+    }
+
+    private static void grant(String topic, AclOperation operation) throws Exception {
+        var resource = new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL);
+        var entry = new AccessControlEntry("User:shop", "*", operation, AclPermissionType.ALLOW);
+        kafka.admin().createAcls(List.of(new AclBinding(resource, entry))).all().get();
+    }
+
+    private static Run checkSecurely(String topic, String password) {
+        Stream<String> trust = Stream.of("-Xssl.truststore.location=" + keys, "-Xssl.truststore.password=" + PASSWORD);
+        String[] flags = Stream.concat(login(password), trust).toArray(String[]::new);
+        return check(kafka.bootstrapServers("secure"), topic, flags);
+    }
+
+    private static Stream<String> login(String password) {
+        return Stream.of(
+                "-Xsecurity.protocol=SASL_SSL",
+                "-Xsasl.mechanism=SCRAM-SHA-256",
+                "-Xsasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required"
+                        + " username=\"shop\" password=\"" + password + "\";");
+    }
+
+    private static Run check(String servers, String topic, String... flags) {
+        List<String> args = new ArrayList<>(List.of("check", "-b", servers, "-t", topic, "--timeout-ms=30000"));
+        args.addAll(List.of(flags));
+        return Run.waybill(args.toArray(String[]::new));
+    }
+}
