@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The mark that Windows programs put before text. It names the encoding and is not part of the text. */
 public final class ByteOrderMark {
     /** The push-back room that {@link #skip} needs. */
-    public static final int LONGEST = 3;
+    public static final int LONGEST = 4;
 
     private ByteOrderMark() {}
 
@@ -17,6 +17,9 @@ public final class ByteOrderMark {
     public static Optional<Charset> skip(PushbackInputStream in) throws IOException {
         if (skips(in, 0xef, 0xbb, 0xbf)) {
             return Optional.of(StandardCharsets.UTF_8);
+        }
+        if (skips(in, 0xff, 0xfe, 0, 0)) {
+            return Optional.of(Charset.forName("UTF-32LE"));
         }
         if (skips(in, 0xff, 0xfe)) {
             return Optional.of(StandardCharsets.UTF_16LE);

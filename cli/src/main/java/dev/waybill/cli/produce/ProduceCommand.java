@@ -1,21 +1,140 @@
 package dev.waybill.cli.produce;
 
 import dev.waybill.cli.options.ClusterOptions;
+import dev.waybill.cli.produce.format.Format;
+import dev.waybill.cli.produce.format.Input;
+import dev.waybill.cli.produce.format.Intake;
+import dev.waybill.cli.produce.format.Overrides;
+import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.produce.input.Fingerprint;
+import dev.waybill.cli.produce.input.Source;
+import dev.waybill.cli.produce.input.Stop;
+import dev.waybill.cli.produce.report.Summary;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.cli.shell.Subcommand;
 import dev.waybill.cli.shell.UsageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
-/** Reads files or standard input and sends each record. */
-@Command(name = "produce", header = "Send files or standard input to a topic.")
+/** {@code waybill produce}: checks its flags, runs a {@link Load} and prints the summary. */
+@Command(
+        name = "produce",
+        header = "Send files or standard input to a topic.",
+        description = "%nEnds with 'N written, N not written, N unknown', and the cause of each failure.%n",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  waybill produce --sandbox -t prices -K '\\t' examples/prices.tsv",
+            "  tail -F app.log | waybill produce -b kafka:9092 -t logs",
+            "  waybill produce -b kafka:9092 -t items --format csv --key-field sku --atomic items.csv",
+            "  waybill produce -b kafka:9092 -t events --resume march --rejects bad.jsonl events.gz",
+            "",
+            "Exit status: 0 all written, 1 some not written, 2 wrong usage, 3 some unknown,",
+            "130 or 143 interrupted."
+        })
 public final class ProduceCommand extends Subcommand {
+    private static final Path STANDARD_INPUT = Path.of("-");
+
+    @Parameters(paramLabel = "FILE", description = "Files to send, .gz and .zst too. Default, or '-': standard input.")
+    private List<Path> files = new ArrayList<>();
+
     @Mixin
     private ClusterOptions cluster = new ClusterOptions();
 
+    @Mixin
+    private RecordOptions records = new RecordOptions();
+
+    @Mixin
+    private FormatOptions formats = new FormatOptions();
+
+    @Mixin
+    private SendOptions sending = new SendOptions();
+
+    @Mixin
+    private TuningOptions tuning = new TuningOptions();
+
     @Override
-    public int run(Shell shell) {
-        ClusterOptions.requireServers(cluster.settings());
-        throw new UsageException("produce is not built yet");
+    public int run(Shell shell) throws IOException {
+        Map<String, String> settings = settings();
+        Summary summary = load(shell, settings);
+        if (sending.json) {
+            summary.printJson(shell.out());
+        } else {
+            summary.print(shell.out());
+        }
+        return shell.interrupts().exitStatus(summary.exitStatus());
+    }
+
+    private Map<String, String> settings() {
+        Map<String, String> settings = cluster.settings();
+        // Brokers' quotas and dashboards know the tool that this replaces by that name.
+        settings.putIfAbsent("client.id", "console-producer");
+        tuning.applyTo(settings);
+        sending.applyTo(settings, records.topic());
+        boolean hasServers = !settings.getOrDefault(ClusterOptions.SERVERS, "").isBlank();
+        if (sending.sandbox && hasServers) {
+            throw new UsageException("choose between --sandbox and --bootstrap-server");
+        }
+        if (!sending.sandbox && !sending.dryRun && !hasServers) {
+            throw new UsageException("name a cluster with --bootstrap-server HOST:PORT, or try it out with --sandbox");
+        }
+        if (records.topic() == null && !formats.namesTopics() && !sending.dryRun) {
+            throw new UsageException("name a topic with --topic");
+        }
+        return settings;
+    }
+
+    private Summary load(Shell shell, Map<String, String> settings) throws IOException {
+        Format format = formats.format(records.topic(), records.hasFallbackKey(), shell.err()::warning);
+        Overrides overrides = records.overrides(!sending.dryRun);
+        boolean prompting = files.isEmpty() && shell.inIsTerminal() && formats.suitsPrompt();
+        Intake intake = new Intake(
+                prompting ? Encoding.named("UTF-8") : formats.encoding(),
+                ProducerSettings.maxRecordSize(settings),
+                sending.rejects != null,
+                isResumable() ? new Fingerprint() : null,
+                shell.err()::warning);
+        Stop stop = new Stop();
+        try (InputStream prompt = prompting ? Prompt.open(shell.interrupts()) : null;
+                Input input =
+                        new Input(sources(prompt == null ? shell.in() : prompt), format, intake, overrides, stop)) {
+            Load.Reading reading = new Load.Reading(input, stop, intake.fingerprint(), prompting);
+            return new Load(shell, sending, records, settings, reading).run();
+        }
+    }
+
+    private boolean isResumable() {
+        boolean resumable = sending.resume(records.topic()) != null;
+        if (resumable && formats.usesPlugin()) {
+            throw new UsageException("--resume cannot tell how far a --line-reader has read");
+        }
+        return resumable;
+    }
+
+    private List<Source> sources(InputStream standardInput) throws IOException {
+        List<Source> sources = new ArrayList<>();
+        for (Path file : files.isEmpty() ? List.of(STANDARD_INPUT) : files) {
+            boolean standard = file.equals(STANDARD_INPUT);
+            sources.add(standard ? Source.standardInput(standardInput) : Source.file(file));
+            refuseAsRejects(standard ? Path.of("/dev/stdin") : file);
+        }
+        return sources;
+    }
+
+    private void refuseAsRejects(Path input) throws IOException {
+        Path rejects = sending.rejects;
+        if (rejects != null
+                && Files.isRegularFile(rejects)
+                && Files.exists(input)
+                && Files.isSameFile(rejects, input)) {
+            throw new UsageException("--rejects would overwrite the input, " + rejects + "; name another file");
+        }
     }
 }

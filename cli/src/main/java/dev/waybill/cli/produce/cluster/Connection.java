@@ -1,0 +1,137 @@
+package dev.waybill.cli.produce.cluster;
+
+import dev.waybill.WaybillProducer;
+import dev.waybill.cli.shell.UsageException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load's clients, and what the {@link Watch} needs to know of them: when a record was last acknowledged, and what
+ * the load is waiting for. Safe for several threads.
+ */
+public final class Connection implements AutoCloseable {
+    /** By the time of a close every record has its verdict; this is only for goodbyes. */
+    private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+    private final Map<String, Object> settings;
+    private final AtomicLong acknowledged = new AtomicLong();
+    private volatile WaybillProducer<byte[], byte[]> producer;
+    private volatile long lastProgressNs = System.nanoTime();
+    private volatile @Nullable Wait wait;
+    private @Nullable Admin admin;
+    private boolean ended;
+
+    /** Something that the loading thread is blocked on, in words that follow "waiting for". */
+    record Wait(String what, long sinceNs) {}
+
+    /** Builds the producer, or throws {@link UsageException}. It does not wait for the cluster. */
+    public Connection(Map<String, String> settings) {
+        this.settings = new HashMap<>(settings);
+        this.producer = newProducer();
+    }
+
+    private WaybillProducer<byte[], byte[]> newProducer() {
+        try {
+            return new WaybillProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        } catch (KafkaException e) {
+            throw new UsageException("cannot start the producer", e.getCause() == null ? e : e.getCause());
+        }
+    }
+
+    /** The producer. */
+    public WaybillProducer<byte[], byte[]> producer() {
+        return producer;
+    }
+
+    /** Replaces the producer by one that differs in one setting. */
+    public synchronized void reopenWith(String key, String value) {
+        refuseIfEnded();
+        producer.close(Duration.ZERO);
+        settings.put(key, value);
+        producer = newProducer();
+    }
+
+    /** An admin client with the same security settings. It is made on first use, as it is slow to load. */
+    public synchronized Admin admin() {
+        refuseIfEnded();
+        if (admin == null) {
+            Map<String, Object> own = new HashMap<>(settings);
+            own.keySet().removeIf(key -> key.equals("retries") || key.equals("metric.reporters"));
+            admin = Admin.create(own);
+        }
+        return admin;
+    }
+
+    private void refuseIfEnded() {
+        if (ended) {
+            throw new IllegalStateException("the connection has been closed");
+        }
+    }
+
+    /** Notes that a broker acknowledged records. */
+    public void acknowledged(int count) {
+        acknowledged.addAndGet(count);
+        lastProgressNs = System.nanoTime();
+    }
+
+    long acknowledged() {
+        return acknowledged.get();
+    }
+
+    /** When records were last acknowledged, or else when the load began. */
+    public long lastProgressNs() {
+        return lastProgressNs;
+    }
+
+    /** Makes a blocking call under a name, which the user is told if it takes long. */
+    public <T> T awaiting(String what, Supplier<T> call) {
+        wait = new Wait(what, System.nanoTime());
+        try {
+            return call.get();
+        } finally {
+            wait = null;
+        }
+    }
+
+    /** The same, for a call without a result. */
+    public void await(String what, Runnable call) {
+        awaiting(what, () -> {
+            call.run();
+            return what;
+        });
+    }
+
+    @Nullable
+    Wait currentWait() {
+        return wait;
+    }
+
+    /** Fails whatever is still waiting, which wakes the loading thread. */
+    void abandon() {
+        end(Duration.ZERO);
+    }
+
+    @Override
+    public void close() {
+        end(FAREWELL);
+    }
+
+    private void end(Duration limit) {
+        Admin toClose;
+        synchronized (this) {
+            ended = true;
+            toClose = admin;
+        }
+        producer.close(limit);
+        if (toClose != null) {
+            toClose.close(Duration.ZERO);
+        }
+    }
+}

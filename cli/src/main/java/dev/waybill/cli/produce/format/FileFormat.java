@@ -1,0 +1,48 @@
+package dev.waybill.cli.produce.format;
+
+import dev.waybill.cli.produce.input.Framing;
+import dev.waybill.cli.produce.input.Lines;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** {@code --format file}: each source is one record, byte for byte, even if it is empty or compressed. */
+public final class FileFormat implements Format {
+    @Override
+    public boolean decompresses() {
+        return false;
+    }
+
+    @Override
+    public Reader open(InputStream in, Intake intake) {
+        Lines whole = new Lines(in, Framing.none(), intake.lineLimit(1), intake.fingerprint());
+        return new Reader() {
+            private boolean taken;
+
+            @Override
+            public boolean next(Entry entry) throws IOException {
+                if (taken) {
+                    return false;
+                }
+                entry.clear();
+                entry.id = 1;
+                if (!whole.next()) {
+                    entry.value.set(new byte[0]);
+                } else if (whole.line().isNull()) {
+                    entry.unparseable(whole.line(), intake.tooLarge(whole.length()));
+                } else {
+                    entry.value.set(
+                            whole.line().array(),
+                            whole.line().start(),
+                            whole.line().end());
+                }
+                taken = true;
+                return true;
+            }
+
+            @Override
+            public long nextLine() {
+                return taken ? 2 : 1;
+            }
+        };
+    }
+}

@@ -1,0 +1,32 @@
+package dev.waybill.cli.produce.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A way of reading records from a stream. */
+public interface Format {
+    /**
+     * Starts on one source.
+     *
+     * @throws dev.waybill.cli.shell.UsageException if the source as a whole does not fit the flags
+     */
+    Reader open(InputStream in, Intake intake) throws IOException;
+
+    /** Whether .gz and .zst files are unpacked first. */
+    default boolean decompresses() {
+        return true;
+    }
+
+    /** A cursor over one source's entries. */
+    interface Reader extends Closeable {
+        /** Fills in the next entry, with its line number as its id, or returns false at the end. */
+        boolean next(Entry entry) throws IOException;
+
+        /** The number of the first line that has not been taken. */
+        long nextLine();
+
+        @Override
+        default void close() {}
+    }
+}

@@ -1,0 +1,83 @@
+package dev.waybill.cli.produce.format;
+
+import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.produce.input.Framing;
+import dev.waybill.cli.produce.input.Lines;
+import dev.waybill.cli.produce.input.Slice;
+import java.io.IOException;
+
+/** What the formats share: take a line, refuse it if it is too long or not text, and otherwise have it parsed. */
+public final class LineReader implements Format.Reader {
+    private static final byte[] UNDECODABLE = {Encoding.UNDECODABLE};
+    private static final byte[] CR = {'\r'};
+
+    private final Lines lines;
+    private final boolean converted;
+    private final Intake intake;
+    private final Parser parser;
+    private boolean lookForCr;
+
+    /** Makes a record of one line. */
+    public interface Parser {
+        /** Fills in {@code entry}, which is clear, or returns false for a line that is meant to be skipped. */
+        boolean parse(Slice line, Entry entry) throws BadLine;
+    }
+
+    /** For {@code expansion} see {@link Intake#lineLimit}. */
+    public LineReader(Encoding.Decoded in, Framing framing, int expansion, Intake intake, Parser parser) {
+        this.lines = new Lines(in.bytes(), framing, intake.lineLimit(expansion), intake.fingerprint());
+        this.converted = in.converted();
+        this.intake = intake;
+        this.parser = parser;
+        this.lookForCr = framing.keepsLoneCr() && !intake.encoding().isBytes();
+    }
+
+    @Override
+    public boolean next(Entry entry) throws IOException {
+        while (lines.next()) {
+            if (lookForCr) {
+                noticeCr();
+            }
+            entry.clear();
+            entry.id = lines.number();
+            try {
+                if (parser.parse(checkedLine(), entry)) {
+                    return true;
+                }
+            } catch (BadLine e) {
+                entry.unparseable(lines.line(), e.getMessage() + extent());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void noticeCr() {
+        lookForCr = false;
+        if (lines.line().find(CR, lines.line().start()) >= 0) {
+            intake.notices().accept("line 1 holds a CR, which is data; if CR ends the lines, give --delimiter '\\r'");
+        }
+    }
+
+    private Slice checkedLine() throws BadLine {
+        Slice line = lines.line();
+        if (line.isNull()) {
+            throw new BadLine(intake.tooLarge(lines.length()));
+        }
+        if (converted && line.find(UNDECODABLE, line.start()) >= 0) {
+            throw TextCodec.undecodable();
+        }
+        return line;
+    }
+
+    /** A stray quote makes one row of many lines, and the user should know how many. */
+    private String extent() {
+        long last = lines.nextNumber() - 1;
+        return last > lines.number() ? " (a quoted cell carries this row on to line " + last + ")" : "";
+    }
+
+    @Override
+    public long nextLine() {
+        return lines.nextNumber();
+    }
+}

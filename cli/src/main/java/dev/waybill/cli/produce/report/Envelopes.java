@@ -1,0 +1,100 @@
+package dev.waybill.cli.produce.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.waybill.cli.produce.format.Entry;
+import dev.waybill.cli.produce.input.Slice;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+
+/** Writes records as the envelopes that {@code --format jsonl} reads: text as text, anything else in Base64. */
+public final class Envelopes {
+    private static final JsonFactory JSON =
+            JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+
+    private Envelopes() {}
+
+    /** One envelope, on one line. */
+    public static String toJson(Entry entry) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = generator(bytes)) {
+            json.writeStartObject();
+            writeRecord(entry, json);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(UTF_8);
+    }
+
+    static JsonGenerator generator(OutputStream out) throws IOException {
+        return JSON.createGenerator(out);
+    }
+
+    static void writeRecord(Entry entry, JsonGenerator json) throws IOException {
+        if (entry.topic != null) {
+            json.writeStringField("topic", entry.topic);
+        }
+        if (entry.partition != Entry.UNSET) {
+            json.writeNumberField("partition", entry.partition);
+        }
+        if (entry.timestamp != Entry.UNSET) {
+            json.writeNumberField("timestamp", entry.timestamp);
+        }
+        if (!entry.headers.isEmpty()) {
+            writeHeaders(entry, json);
+        }
+        writeBytes("key", entry.key, json);
+        writeBytes("value", entry.value, json);
+    }
+
+    private static void writeHeaders(Entry entry, JsonGenerator json) throws IOException {
+        Slice value = new Slice();
+        json.writeArrayFieldStart("headers");
+        for (Entry.Field header : entry.headers) {
+            json.writeStartObject();
+            json.writeStringField("key", new String(header.name, UTF_8));
+            value.set(header.value);
+            writeBytes("value", value, json);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeBytes(String name, Slice bytes, JsonGenerator json) throws IOException {
+        if (bytes.isNull()) {
+            json.writeNullField(name);
+        } else if (isText(bytes)) {
+            json.writeFieldName(name);
+            json.writeUTF8String(bytes.array(), bytes.start(), bytes.length());
+        } else {
+            writeBase64(name, bytes, json);
+        }
+    }
+
+    static void writeBase64(String name, Slice bytes, JsonGenerator json) throws IOException {
+        json.writeFieldName(name + "_base64");
+        json.writeBinary(bytes.array(), bytes.start(), bytes.length());
+    }
+
+    /** Decodes in pieces, since an oversized record may be tens of megabytes. */
+    private static boolean isText(Slice bytes) {
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes.array(), bytes.start(), bytes.length());
+        CharBuffer scratch = CharBuffer.allocate(256);
+        CoderResult result;
+        do {
+            result = decoder.decode(in, scratch.clear(), true);
+        } while (result.isOverflow());
+        return !result.isError();
+    }
+}

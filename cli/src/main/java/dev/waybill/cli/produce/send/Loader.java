@@ -1,0 +1,93 @@
+package dev.waybill.cli.produce.send;
+
+import dev.waybill.cli.produce.format.Entry;
+import dev.waybill.cli.produce.format.Input;
+import dev.waybill.cli.produce.input.Stop;
+import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.Summary.Unread;
+import dev.waybill.cli.shell.Text;
+import dev.waybill.cli.shell.UsageException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Optional;
+
+/** The loop of a load: hands each entry of the input to a delivery, until the input ends or something stops it. */
+public final class Loader {
+    private final Input input;
+    private final Delivery delivery;
+    private final Pacer pacer;
+    private final Stop stop;
+    private final Ledger ledger;
+    private boolean anyTaken;
+
+    /** A {@code rate} of 0 records a second means no limit. */
+    public Loader(Input input, Delivery delivery, double rate, Stop stop, Ledger ledger) {
+        this.input = input;
+        this.delivery = delivery;
+        this.pacer = new Pacer(rate, stop);
+        this.stop = stop;
+        this.ledger = ledger;
+    }
+
+    /**
+     * Runs until each line that was read has its verdict, and says where reading stopped if that was before the end.
+     *
+     * @throws UsageException only if no line has been counted
+     */
+    public Optional<Unread> run() {
+        boolean ended = false;
+        try {
+            delivery.begin(input);
+            ended = deliverAll();
+        } catch (IOException | RuntimeException e) {
+            if (e instanceof UsageException usage && !anyTaken) {
+                throw usage;
+            }
+            note(e);
+        }
+        delivery.finish(ended);
+        return ended ? Optional.empty() : Optional.of(new Unread(input.nextId(), stop.reason()));
+    }
+
+    private boolean deliverAll() throws IOException {
+        Entry entry = new Entry();
+        while (pacer.awaitTurn() && !stop.isHalted()) {
+            if (!input.next(entry)) {
+                return true;
+            }
+            String problem = entry.problem;
+            if (problem == null) {
+                delivery.send(entry);
+            } else {
+                delivery.refuse(entry, problem);
+            }
+            anyTaken = true;
+        }
+        return false;
+    }
+
+    private void note(Exception problem) {
+        if (wasStopped(problem)) {
+            return;
+        }
+        String source = input.sourceName(input.nextId());
+        if (problem instanceof EOFException) {
+            ledger.trouble("cannot read " + source + ": it is truncated");
+        } else if (problem instanceof IOException || problem instanceof UsageException) {
+            ledger.trouble("cannot read " + source + ": " + Text.describe(problem));
+        } else {
+            ledger.trouble(Text.describe(problem));
+        }
+        stop.halt("of that error");
+    }
+
+    /** A plug-in reader wraps what its stream throws. */
+    private static boolean wasStopped(Throwable problem) {
+        for (Throwable link = problem; link != null; link = link.getCause()) {
+            if (link instanceof Stop.Reached) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.waybill.cli.produce.send;
+
+import dev.waybill.cli.produce.input.Stop;
+import java.util.concurrent.TimeUnit;
+
+/** {@code --rate}: spaces lines evenly. Time lost to a stall is not made up in a burst. */
+final class Pacer {
+    /** Enough to make up for oversleeping, which would otherwise cap the rate. */
+    private static final long MOST_CREDIT_NS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private final long intervalNs;
+    private final Stop stop;
+    private long dueNs = System.nanoTime();
+
+    Pacer(double perSecond, Stop stop) {
+        this.intervalNs = perSecond == 0 ? 0 : (long) Math.ceil(1e9 / perSecond);
+        this.stop = stop;
+    }
+
+    /** Waits until the next line is due. Returns false after a stop, as a drain would have to be slow or a burst. */
+    boolean awaitTurn() {
+        if (intervalNs == 0) {
+            return true;
+        }
+        long nowNs = System.nanoTime();
+        long earlyNs = Math.max(dueNs - nowNs, -MOST_CREDIT_NS);
+        dueNs = nowNs + earlyNs + intervalNs;
+        return earlyNs > 0 ? !stop.await(earlyNs) : !stop.isRequested();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.waybill.cli.produce.send.transaction;
+
+import dev.waybill.cli.produce.cluster.Connection;
+import dev.waybill.cli.produce.format.Entry;
+import dev.waybill.cli.produce.format.Input;
+import dev.waybill.cli.produce.input.Stop;
+import dev.waybill.cli.produce.report.Cause;
+import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.send.Delivery;
+import dev.waybill.cli.shell.Output;
+import dev.waybill.cli.shell.UsageException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --atomic}: the whole input is one transaction. */
+public final class AtomicDelivery implements Delivery {
+    /** The timeout that is asked for first: the most that a broker allows by default. */
+    public static final Duration TIMEOUT = Duration.ofMinutes(15);
+
+    private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(1);
+
+    /** Ctrl-C also ends the program that feeds the pipe, and that end of input can overtake our own signal. */
+    private static final long SIGNAL_GRACE_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final Cause WITH_THE_REST = Cause.local("aborted with the rest of the transaction");
+
+    private final Connection connection;
+    private final Ledger ledger;
+    private final Stop stop;
+    private final Output err;
+    private final String transactionalId;
+    private final boolean timeoutIsOurs;
+
+    private @Nullable Transactions transactions;
+    private boolean badLine;
+    private long records;
+    private long firstId;
+
+    /** If {@code timeoutIsOurs}, the producer asks for {@link #TIMEOUT}, which may be lowered to suit the broker. */
+    public AtomicDelivery(
+            Connection connection,
+            Ledger ledger,
+            Stop stop,
+            Output err,
+            String transactionalId,
+            boolean timeoutIsOurs) {
+        this.connection = connection;
+        this.ledger = ledger;
+        this.stop = stop;
+        this.err = err;
+        this.transactionalId = transactionalId;
+        this.timeoutIsOurs = timeoutIsOurs;
+    }
+
+    @Override
+    public void begin(Input input) {
+        err.println("Transactional id " + transactionalId + ". If this run is killed, another with --transactional-id "
+                + transactionalId + " aborts what it left open.");
+        Duration timeout = TIMEOUT;
+        while (!tryToInitialise(timeout)) {
+            timeout = timeout.dividedBy(2);
+            connection.reopenWith("transaction.timeout.ms", Long.toString(timeout.toMillis()));
+        }
+        if (!timeout.equals(TIMEOUT)) {
+            err.warning("the broker limits transactions, so this one must end within " + timeout.toSeconds() + " s");
+        }
+        transactions = new Transactions(connection, ledger);
+    }
+
+    private boolean tryToInitialise(Duration timeout) {
+        try {
+            Transactions.initialise(connection);
+            return true;
+        } catch (KafkaException e) {
+            if (Transactions.causedBy(e, AuthorizationException.class)) {
+                throw new UsageException("--atomic needs Write on transactional id " + transactionalId, e);
+            }
+            if (!Transactions.causedBy(e, InvalidTxnTimeoutException.class)) {
+                throw e;
+            }
+            if (!timeoutIsOurs || timeout.compareTo(SHORTEST_TIMEOUT) < 0) {
+                throw new UsageException("lower transaction.timeout.ms to the broker's transaction.max.timeout.ms", e);
+            }
+            return false;
+        }
+    }
+
+    @Override
+    public void send(Entry entry) {
+        if (records++ == 0) {
+            firstId = entry.id;
+        }
+        if (transactions != null && !stop.isRequested()) {
+            transactions.write(entry);
+            if (transactions.isDoomed()) {
+                stop.drain("the transaction failed");
+            }
+        }
+    }
+
+    @Override
+    public void refuse(Entry entry, String problem) {
+        badLine = true;
+        stop.drain("a bad line aborted the transaction");
+        ledger.reject(entry, Cause.local(problem));
+    }
+
+    @Override
+    public void finish(boolean inputEnded) {
+        if (transactions == null || records == 0) {
+            return;
+        }
+        Optional<Cause> cause;
+        if (transactions.isDoomed() || (inputEnded && !stop.isRequested())) {
+            cause = transactions.commit(this::refuseIfStopped).map(this::explain);
+        } else {
+            transactions.abort();
+            cause = Optional.of(badLine ? WITH_THE_REST : stopped());
+        }
+        long shared = records - transactions.refused().size();
+        cause.ifPresentOrElse(why -> ledger.failed(shared, firstId, why), () -> ledger.written(records));
+    }
+
+    private void refuseIfStopped() {
+        if (stop.await(SIGNAL_GRACE_NS)) {
+            throw new CancellationException();
+        }
+    }
+
+    private Cause explain(Transactions.Loss loss) {
+        if (loss.error() instanceof CancellationException) {
+            return stopped();
+        }
+        return transactions == null || transactions.refused().isEmpty() ? loss.cause() : WITH_THE_REST;
+    }
+
+    private Cause stopped() {
+        return Cause.local("aborted, because the load stopped before its commit");
+    }
+}

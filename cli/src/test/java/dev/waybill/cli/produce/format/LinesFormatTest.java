@@ -1,0 +1,213 @@
+package dev.waybill.cli.produce.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Scanner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.tools.api.RecordReader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LinesFormatTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void keepsEmptyLinesLoneCarriageReturnsAndBinary() {
+        assertThat(Preview.of("a\r\n\nb\rc\n\u00ff\u0000".getBytes(ISO_8859_1)).records())
+                .containsExactly(
+                        "{'key':null,'value':'a'}",
+                        "{'key':null,'value':''}",
+                        "{'key':null,'value':'b\\rc'}",
+                        "{'key':null,'value_base64':'/wA='}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
+    void aByteOrderMarkNamesTheEncodingAndIsNotData(String charset) {
+        byte[] input = "\ufeffclé\t€\r\n".getBytes(Charset.forName(charset));
+
+        assertThat(Preview.of(input, "-K", "\\t").records()).containsExactly("{'key':'clé','value':'€'}");
+    }
+
+    @Test
+    void linesThatEndInCrAloneArePointedOut() {
+        assertThat(Preview.of("a\rb\r").notices()).contains("--delimiter '\\r'");
+        assertThat(Preview.of("a\rb\r", "--delimiter", "\\r").records()).hasSize(2);
+    }
+
+    @Test
+    void encodingBytesKeepsEvenTheMark() {
+        assertThat(Preview.of(new byte[] {-1, -2, 'a'}, "--encoding", "bytes").records())
+                .containsExactly("{'key':null,'value_base64':'//5h'}");
+    }
+
+    @Test
+    void aByteThatTheNamedEncodingLacksSpoilsOnlyItsLine() {
+        Preview preview = Preview.of("\u0080\n\u0081\né\n".getBytes(ISO_8859_1), "--encoding", "windows-1252");
+
+        assertThat(preview.records()).containsExactly("{'key':null,'value':'€'}", "{'key':null,'value':'é'}");
+        assertThat(preview.summary()).contains("at line 2: not valid text");
+    }
+
+    @Test
+    void kcatsFlagsMeanWhatTheyDoInKcat() {
+        Preview preview = Preview.of(
+                "a::1;;b::;bare;", "-D", "\\x3b", "-K", "::", "-k", "spare", "-Z", "-p", "2", "-H", "h=x=y", "-H", "n");
+
+        String common = "{'partition':2,'headers':[{'key':'h','value':'x=y'},{'key':'n','value':null}],";
+        assertThat(preview.records())
+                .containsExactly(
+                        common + "'key':'a','value':'1'}",
+                        common + "'key':'b','value':null}",
+                        common + "'key':'spare','value':'bare'}");
+    }
+
+    @Test
+    void aLineWithoutItsKeyIsCountedAndTheRestGoOn() {
+        Preview preview = Preview.of("a\t1\nnone\nb\t2\nnor\n", "--property", "parse.key=true");
+
+        assertThat(preview.status()).isEqualTo(1);
+        assertThat(preview.summary()).contains("2 would be sent, 2 would not", "2 failed, first at line 2: no tab");
+    }
+
+    @Test
+    void failFastStopsAtTheBadLineAndSaysWhere() {
+        Preview preview = Preview.of("a\t1\nnone\nb\t2\n", "--property", "parse.key=true", "--fail-fast");
+
+        assertThat(preview.summary()).contains("1 would be sent, 1 would not", "reading stopped at line 3");
+    }
+
+    @Test
+    void keyFieldTakesATopLevelMemberAndLeavesTheLineAlone() {
+        Preview preview = Preview.of("""
+                {"in": {"id": 1}, "id": 19.90}
+
+                {"id":"\\u00e9"}
+                {"ID":3}
+                """, "--key-field", "id");
+
+        assertThat(preview.records())
+                .containsExactly(
+                        "{'key':'19.90','value':'{`in`: {`id`: 1}, `id`: 19.90}'}",
+                        "{'key':'é','value':'{`id`:`\\\\u00e9`}'}");
+        assertThat(preview.summary()).contains("at line 4: no member \"id\"", "there is \"ID\"");
+    }
+
+    @Test
+    void controlCharactersNeverReachTheTerminal() {
+        assertThat(Preview.of("\033[2J\u009b\u202e\n").records())
+                .containsExactly("{'key':null,'value':'\\u001B[2J\\u009b\\u202e'}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "zst"})
+    void readsACompressedFileAndRefusesToGuessAtATruncatedOne(String suffix) throws IOException {
+        byte[] text = IntStream.range(0, 20_000)
+                .mapToObj(i -> "line " + i + " of many\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8);
+        byte[] packed = suffix.equals("gz") ? gzip(text) : Zstd.compress(text);
+        Path whole = Files.write(folder.resolve("whole." + suffix), packed);
+        Path cut = Files.write(folder.resolve("cut." + suffix), Arrays.copyOf(packed, packed.length * 9 / 10));
+
+        assertThat(Preview.of("", whole.toString()).summary()).contains("20000 would be sent, 0 would not");
+        Preview truncated = Preview.of("", cut.toString());
+        assertThat(truncated.status()).isEqualTo(1);
+        assertThat(truncated.summary()).containsIgnoringCase("truncated").contains("reading stopped at line");
+        assertThat(truncated.records()).isNotEmpty().allMatch(record -> record.endsWith(" of many'}"));
+    }
+
+    @Test
+    void aWholeFileIsOneRecordAndIsNeverDecoded() throws IOException {
+        Path marked = Files.write(folder.resolve("a.gz"), new byte[] {-1, -2, '\n'});
+        Path empty = Files.write(folder.resolve("b"), new byte[0]);
+        Path large = Files.write(folder.resolve("c"), new byte[2_000_000]);
+
+        Preview preview = Preview.of("", "--format", "file", marked.toString(), empty.toString(), large.toString());
+
+        assertThat(preview.records()).containsExactly("{'key':null,'value_base64':'//4K'}", "{'key':null,'value':''}");
+        assertThat(preview.summary()).contains("line 1 of " + large + ": too large: 2000000 bytes");
+    }
+
+    @Test
+    void runsAReaderThatWasWrittenForTheConsoleProducer() {
+        Preview preview = Preview.of(
+                "one two", "-t", "words", "--line-reader", Words.class.getName(), "--reader-property", "key=k");
+
+        assertThat(preview.records())
+                .containsExactly(
+                        "{'topic':'words','key':'k','value':'one'}", "{'topic':'words','key':'k','value':'two'}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --format csv -K ,                     | -K needs --format lines
+            --keep-partitions                     | needs --format jsonl
+            -K , --key-field id                   | choose one of
+            --encoding klingon                    | is not known
+            --property parse.key=yes              | true or false
+            --property null.marker=:              | must differ
+            --property headers.separator=(        | not a regular expression
+            --rate 0                              | above 0
+            -t a/b                                | a topic's name is
+            -t t --resume r --atomic              | cannot be combined
+            --resume r                            | needs a name and --topic
+            --line-reader no.Such                 | not on the class path
+            -X max.request.size=1MB               | whole number
+            no-such-file                          | no such file
+            """)
+    void flagsThatCannotWorkAreRefusedBeforeAnythingIsRead(String flags, String message) {
+        Preview preview = Preview.of("a\n", flags.split(" "));
+
+        assertThat(preview.status()).isEqualTo(2);
+        assertThat(preview.notices()).contains(message);
+        assertThat(preview.run().out()).isEmpty();
+    }
+
+    private static byte[] gzip(byte[] bytes) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(bytes);
+        }
+        return packed.toByteArray();
+    }
+
+    /** Sends each word. */
+    public static final class Words implements RecordReader {
+        private Map<String, ?> configs;
+
+        @Override
+        public void configure(Map<String, ?> configs) {
+            this.configs = configs;
+        }
+
+        @Override
+        public Iterator<ProducerRecord<byte[], byte[]>> readRecords(InputStream in) {
+            byte[] key = configs.get("key").toString().getBytes(UTF_8);
+            return new Scanner(in, UTF_8)
+                    .tokens()
+                    .map(word -> new ProducerRecord<>((String) configs.get("topic"), key, word.getBytes(UTF_8)))
+                    .iterator();
+        }
+    }
+}
