@@ -22,14 +22,19 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps the metadata of the topics in use fresh, and passes it on to senders and partitions. */
 public final class Discovery implements Exchange<Metadata.Reply> {
     /** After this many refreshes in a row that brought no news, another broker is asked. */
     private static final int PATIENCE = 4;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
 
     private final Context context;
     private final Settings.Discovery settings;
@@ -249,6 +254,14 @@ public final class Discovery implements Exchange<Metadata.Reply> {
         Topic topic = tracked.topic;
         if (described.error() == ErrorCode.NONE && !described.partitions().isEmpty()) {
             boolean news = tracked.merge(described);
+            if (tracked.awaitsCreation) {
+                // A mistyped name otherwise goes unnoticed, on a broker that creates whatever it is asked for.
+                tracked.awaitsCreation = false;
+                LOG.warn(
+                        "Topic {} did not exist, and has been created with {} partition(s)",
+                        topic.name(),
+                        described.partitions().size());
+            }
             topic.found(
                     new TopicLayout(
                             topic.name(),
@@ -263,6 +276,7 @@ public final class Discovery implements Exchange<Metadata.Reply> {
         KafkaException refusal = refusal(topic.name(), described.error());
         tracked.clear(refusal);
         if (refusal == null) {
+            tracked.awaitsCreation |= settings.createTopics() && tracked.id().equals(Uuid.ZERO_UUID);
             topic.missing(absence(topic.name(), described.error()));
         } else {
             topic.refuse(refusal);

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedTopic {
     final Topic topic;
     final TopicAudit audit;
+
+    /** Whether a broker that was allowed to create the topic has said that it does not exist. */
+    boolean awaitsCreation;
+
     private final Context context;
     private final Agenda.Timer parkingTimer;
     private final Set<Runnable> watchers = new LinkedHashSet<>();
