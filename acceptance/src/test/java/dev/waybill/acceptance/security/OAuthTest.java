@@ -35,7 +35,8 @@ class OAuthTest extends SecurityCase {
     void aWrongClientSecret() throws Exception {
         assertConstructionFails(fromEndpoint("mistaken", Secrets.of("wrong")))
                 .isInstanceOf(SaslAuthenticationException.class)
-                .hasMessageContainingAll("OAUTHBEARER login failed", "sasl.oauthbearer");
+                .hasMessageContainingAll("OAUTHBEARER login failed", "invalid_client", "sasl.oauthbearer")
+                .hasMessageNotContaining("\n");
     }
 
     @Test

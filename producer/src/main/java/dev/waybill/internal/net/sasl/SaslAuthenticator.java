@@ -88,8 +88,10 @@ public final class SaslAuthenticator implements Authenticator {
             resources.push(own::close);
             return own;
         } catch (LoginException e) {
+            // JAAS puts the whole stack trace of a module's unchecked exception into the message.
+            String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
             throw new SaslAuthenticationException(
-                    "The " + mechanism + " login failed: " + e.getMessage() + ". Check " + SASL_JAAS_CONFIG
+                    "The " + mechanism + " login failed: " + reason + ". Check " + SASL_JAAS_CONFIG
                             + (isOAuth() ? " and the sasl.oauthbearer.* settings" : ""),
                     e);
         }

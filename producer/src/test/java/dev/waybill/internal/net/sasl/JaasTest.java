@@ -3,12 +3,17 @@ package dev.waybill.internal.net.sasl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.URIParameter;
 import java.util.Map;
 import javax.security.auth.login.AppConfigurationEntry;
+import javax.security.auth.login.Configuration;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +37,17 @@ class JaasTest {
         assertThat(entry.getLoginModuleName()).isEqualTo(expected.getLoginModuleName());
         assertThat(entry.getControlFlag()).isEqualTo(expected.getControlFlag());
         assertThat(entry.getOptions()).isEqualTo(expected.getOptions());
+    }
+
+    @Test
+    void withoutTheSettingTheJvmsEntryIsUsed(@TempDir Path directory) throws Exception {
+        Path file = Files.writeString(directory.resolve("jaas.conf"), "KafkaClient { a.Module required user=bob; };");
+        Configuration.setConfiguration(Configuration.getInstance("JavaLoginConfig", new URIParameter(file.toUri())));
+        try {
+            assertThat(Jaas.of(null).option("user")).isEqualTo("bob");
+        } finally {
+            Configuration.setConfiguration(null);
+        }
     }
 
     @Test
