@@ -15,14 +15,16 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 final class Auditor implements Exchange<DescribeConfigs.Reply> {
     private final Context context;
     private final ControlChannel control;
+    private final Runnable refreshMetadata;
     private final Map<String, TrackedTopic> due = new LinkedHashMap<>();
     private final Map<String, TrackedTopic> asked = new LinkedHashMap<>();
     private int failures;
     private long notBeforeNs;
 
-    Auditor(Context context, ControlChannel control) {
+    Auditor(Context context, ControlChannel control, Runnable refreshMetadata) {
         this.context = context;
         this.control = control;
+        this.refreshMetadata = refreshMetadata;
     }
 
     /** Has the topic's settings read, if they are unknown or old. */
@@ -66,11 +68,15 @@ final class Auditor implements Exchange<DescribeConfigs.Reply> {
         retryTheRest();
     }
 
-    private static void conclude(TrackedTopic tracked, ErrorCode error, Map<String, String> values) {
+    private void conclude(TrackedTopic tracked, ErrorCode error, Map<String, String> values) {
         if (tracked.isKnown()) {
             tracked.audit.conclude(error, values, tracked.partitions());
         } else {
             tracked.audit.reset();
+        }
+        if (tracked.audit.refusal() != null) {
+            // The replica count comes from metadata, and must be as fresh as the settings at the next reading.
+            refreshMetadata.run();
         }
         tracked.tellWatchers();
     }

@@ -60,7 +60,7 @@ public final class Discovery implements Exchange<Metadata.Reply> {
         this.context = context;
         this.settings = context.settings().discovery();
         this.control = control;
-        this.auditor = new Auditor(context, control);
+        this.auditor = new Auditor(context, control, this::refresh);
         this.clusterListener = clusterListener;
         control.onRefusal(this::turnedAway);
     }
