@@ -7,6 +7,7 @@ import dev.waybill.internal.model.Activity.Wait;
 import dev.waybill.internal.support.Nanos;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -63,7 +64,7 @@ public final class TransactionCalls {
         long limitNs = buffer.settings().delivery().maxBlockNs();
         CompletableFuture<Void> result = start.apply(state());
         try {
-            result.get(limitNs, TimeUnit.NANOSECONDS);
+            await(result, limitNs);
             awaitCallbacks(wait, fromNs + limitNs);
             state().acknowledge(result);
         } catch (ExecutionException failed) {
@@ -79,6 +80,16 @@ public final class TransactionCalls {
         } finally {
             buffer.activity().waited(wait, buffer.clock().nanos() - fromNs);
         }
+    }
+
+    private void await(CompletableFuture<Void> result, long limitNs)
+            throws InterruptedException, ExecutionException, java.util.concurrent.TimeoutException {
+        if (!result.isDone()) {
+            CountDownLatch done = new CountDownLatch(1);
+            var unused = result.whenComplete((nothing, failure) -> done.countDown());
+            buffer.clock().await(done, limitNs);
+        }
+        result.get(0, TimeUnit.NANOSECONDS);
     }
 
     /** A transaction that has ended has run its callbacks, unless they outlast the call's time. */

@@ -1,7 +1,6 @@
 package dev.waybill.internal.support;
 
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ public final class Signal {
             CountDownLatch next = subscribe();
             // A change made before we subscribed raised nothing for us, so look again.
             if (!condition.getAsBoolean()) {
-                boolean unused = next.await(leftNs, TimeUnit.NANOSECONDS);
+                clock.await(next, leftNs);
             }
         }
         return true;

@@ -1,0 +1,88 @@
+package dev.waybill.simulation;
+
+import dev.waybill.internal.model.Backoff;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.simulation.world.Dice;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Draws a producer's settings. Times are short and sizes small, so that their limits are reached within a run. */
+final class RandomSettings {
+    static final int RECORD_LIMIT = 2_000;
+
+    private enum Mode {
+        ACKS_0,
+        ACKS_1,
+        ACKS_ALL,
+        IDEMPOTENT,
+        STOP_ON_FAILURE,
+        TRANSACTIONAL
+    }
+
+    private static final List<Mode> MODES = Stream.of(
+                    List.of(Mode.values()),
+                    Collections.nCopies(6, Mode.IDEMPOTENT),
+                    Collections.nCopies(4, Mode.TRANSACTIONAL))
+            .flatMap(List::stream)
+            .toList();
+
+    private RandomSettings() {}
+
+    static Settings draw(Dice dice) {
+        int requestTimeoutMs = dice.pick(200, 200, 600, 3_000);
+        Settings.Batching batching = batching(dice);
+        return new Settings(
+                "simulated",
+                delivery(dice, Nanos.ofMs(requestTimeoutMs) + Math.max(0, batching.lingerNs())),
+                batching,
+                new Settings.Partitioning(false, dice.oneIn(2), Nanos.ofMs(dice.pick(0, 0, 100)), null),
+                new Settings.Discovery(
+                        Nanos.ofMs(dice.pick(1_000, 300_000)),
+                        Nanos.ofMs(dice.pick(5_000, 300_000)),
+                        true,
+                        Nanos.ofMs(dice.pick(2_000, 300_000)),
+                        dice.oneIn(2),
+                        true),
+                new Settings.Connections(
+                        dice.pick(1, 2, 5, 5, 5),
+                        requestTimeoutMs,
+                        backoff(dice.pick(5, 50), 200),
+                        backoff(200, 400),
+                        Nanos.ofMs(dice.pick(1_500, 540_000))));
+    }
+
+    private static Settings.Delivery delivery(Dice dice, long leastTimeoutNs) {
+        Mode mode = dice.pick(MODES);
+        boolean idempotent = mode.compareTo(Mode.IDEMPOTENT) >= 0;
+        short acks = (short) (mode == Mode.ACKS_0 ? 0 : mode == Mode.ACKS_1 ? 1 : -1);
+        return new Settings.Delivery(
+                acks,
+                idempotent,
+                dice.oneIn(4) ? dice.between(idempotent ? 1 : 0, 3) : Integer.MAX_VALUE,
+                backoff(dice.pick(2, 20, 100), 200),
+                leastTimeoutNs + Nanos.ofMs(dice.pick(400, 400, 2_000, 30_000)),
+                Nanos.ofMs(dice.pick(500, 2_000, 20_000)),
+                mode == Mode.STOP_ON_FAILURE,
+                acks == -1 && dice.oneIn(16) ? dice.between(1, 2) : 0,
+                mode == Mode.TRANSACTIONAL ? "loader" : null,
+                dice.pick(5_000, 600_000, 600_000));
+    }
+
+    private static Settings.Batching batching(Dice dice) {
+        String compression = dice.oneIn(5) ? dice.pick(List.of("gzip", "snappy", "lz4", "zstd")) : "none";
+        return new Settings.Batching(
+                dice.pick(Settings.AUTOMATIC, Settings.AUTOMATIC, 0, 200, 1_000, 16_384),
+                dice.oneIn(2) ? Settings.AUTOMATIC : Nanos.ofMs(dice.pick(0, 0, 5, 50)),
+                RECORD_LIMIT,
+                dice.pick(RECORD_LIMIT, 4 << 20),
+                dice.pick(8_192, 32_768, 32 << 20, 32 << 20),
+                compression,
+                compression.equals("lz4") ? 9 : 1);
+    }
+
+    private static Backoff backoff(int firstMs, int maxMs) {
+        return new Backoff(Nanos.ofMs(firstMs), Nanos.ofMs(maxMs));
+    }
+}

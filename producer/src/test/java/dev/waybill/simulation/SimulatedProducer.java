@@ -1,0 +1,170 @@
+package dev.waybill.simulation;
+
+import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.engine.Core;
+import dev.waybill.internal.engine.Engine;
+import dev.waybill.internal.intake.Flusher;
+import dev.waybill.internal.intake.RecordSender;
+import dev.waybill.internal.intake.TransactionCalls;
+import dev.waybill.internal.link.Machine;
+import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.simulation.cluster.Cluster;
+import dev.waybill.simulation.cluster.ModelNetwork;
+import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.World;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.common.KafkaException;
+
+/**
+ * The real producer with its threads replaced by events. The application is the only real thread, and while it waits
+ * in a call, that wait runs the rest of the world.
+ */
+final class SimulatedProducer {
+    final Core core;
+    final RecordSender<byte[], byte[]> sender;
+    final Flusher flusher;
+    final TransactionCalls transactions;
+
+    private final World world;
+    private final Engine engine;
+    private final ModelNetwork network;
+    private final CallbackQueue callbacks = new CallbackQueue();
+    private Runnable afterTurn = () -> {};
+    private long nextTurnNs = Nanos.NEVER;
+    private int turns;
+
+    SimulatedProducer(World world, Cluster cluster, Settings settings) {
+        this.world = world;
+        network = new ModelNetwork(world, cluster, this::onLinkEvent);
+        Random random = new Random(world.dice().seed());
+        core = Core.assemble(
+                settings,
+                List.of(new Endpoint(-1, "bootstrap.invalid", 9092, null)),
+                new Core.World(new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, random),
+                Activity.NONE,
+                clusterId -> {});
+        engine = core.engine();
+        sender = new RecordSender<>(core.buffer(), SharedPlugins.draw(world.dice()));
+        flusher = new Flusher(core.buffer());
+        transactions = new TransactionCalls(core.buffer(), engine.transactions());
+        wakeUp();
+    }
+
+    void afterEachTurn(Runnable action) {
+        afterTurn = action;
+    }
+
+    /** How often the engine has been given the network thread. */
+    int turns() {
+        return turns;
+    }
+
+    boolean inCallback() {
+        return callbacks.isCurrent();
+    }
+
+    boolean isAlive() {
+        try {
+            core.buffer().gate().checkAlive();
+            return true;
+        } catch (KafkaException | IllegalStateException closedOrFailed) {
+            return false;
+        }
+    }
+
+    /** Closes as WaybillProducer does: gently until the limit, and then by force. */
+    void close(long limitNs) {
+        if (limitNs > 0) {
+            engine.close();
+            world.runUntil(engine::isStopped, limitNs);
+        }
+        engine.closeNow();
+        world.runUntil(engine::isStopped, 100 * World.MS);
+        world.check(engine.isStopped(), "The engine outlived close");
+    }
+
+    private void wakeUp() {
+        turnWithin(world.dice().between(0, 100_000));
+    }
+
+    private void onLinkEvent(Runnable event) {
+        engine.setTime(world.nowNs());
+        event.run();
+        afterTurn.run();
+        turnWithin(0);
+    }
+
+    private void onWorker(Runnable task) {
+        world.after(world.dice().spanNs(world.strikes(Fault.SLOW_WORKERS) ? 1_500 : 1), task);
+    }
+
+    private void turnWithin(long delayNs) {
+        long dueNs = world.nowNs() + delayNs;
+        if (dueNs < nextTurnNs) {
+            nextTurnNs = dueNs;
+            world.after(delayNs, () -> {
+                if (nextTurnNs == dueNs && !engine.isStopped()) {
+                    turn();
+                }
+            });
+        }
+    }
+
+    private void turn() {
+        turns++;
+        nextTurnNs = Nanos.NEVER;
+        engine.setTime(world.nowNs());
+        long delayNs = engine.work();
+        if (engine.isStopped()) {
+            network.close();
+        } else if (delayNs != Machine.NO_DEADLINE) {
+            turnWithin(delayNs);
+        }
+        afterTurn.run();
+    }
+
+    private final class VirtualClock implements Clock {
+        @Override
+        public long nanos() {
+            return world.nowNs();
+        }
+
+        @Override
+        public long epochMs() {
+            return 1_700_000_000_000L + world.nowNs() / World.MS;
+        }
+
+        @Override
+        public void await(CountDownLatch latch, long timeoutNs) {
+            world.check(!callbacks.isCurrent(), "A call that must not block did so, in a callback");
+            world.runUntil(() -> latch.getCount() == 0, timeoutNs);
+        }
+    }
+
+    private final class CallbackQueue extends Callbacks {
+        private long busyUntilNs;
+        private boolean running;
+
+        @Override
+        public void execute(Runnable task) {
+            long delayNs = world.dice().spanNs(world.strikes(Fault.SLOW_CALLBACKS) ? 500 : 1) / 4;
+            busyUntilNs = Math.max(busyUntilNs, world.nowNs()) + delayNs;
+            world.after(busyUntilNs - world.nowNs(), () -> {
+                running = true;
+                task.run();
+                running = false;
+            });
+        }
+
+        @Override
+        public boolean isCurrent() {
+            return running;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.waybill.simulation;
+
+import dev.waybill.delivery.FlushReport;
+import dev.waybill.delivery.Outcome;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.simulation.cluster.Cluster;
+import dev.waybill.simulation.cluster.Log;
+import dev.waybill.simulation.cluster.ModelNetwork;
+import dev.waybill.simulation.cluster.Upheavals;
+import dev.waybill.simulation.world.Dice;
+import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.World;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+
+/** One run: a storm of faults, a calm in which the producer must recover, a close, and the judgement. */
+final class Simulation {
+    /** Long enough for every upheaval to heal and every late request to arrive. */
+    private static final long SETTLE_NS = (Upheavals.LONGEST_MS + 2L * ModelNetwork.LONGEST_DELAY_MS) * World.MS;
+
+    private final World world;
+    private final Cluster cluster;
+    private final Settings settings;
+    private final SimulatedProducer producer;
+    private final Sender sender;
+    private final Application application;
+
+    /** Sets up the run for a seed. The trace may be null. */
+    Simulation(long seed, Consumer<String> trace) {
+        world = new World(seed, trace);
+        world.trace("seed %d, with faults %s", seed, world.enabledFaults());
+        cluster = new Cluster(world);
+        settings = RandomSettings.draw(world.dice());
+        world.trace("%s", settings);
+        boolean transactional = settings.delivery().transactionalId() != null;
+        producer = new SimulatedProducer(world, cluster, settings);
+        sender = new Sender(world, cluster, producer, transactional);
+        application = new Application(world, cluster, producer, sender, transactional);
+    }
+
+    /** Runs to the end, or throws {@link Violation}. */
+    void run() {
+        Dice dice = world.dice();
+        int spanMs = dice.pick(60, 600, 3_000);
+        boolean closesInTheStorm = dice.oneIn(4);
+        new Upheavals(world, cluster).schedule(spanMs);
+        // However badly the application is held up, the storm ends.
+        world.after((spanMs + 15_000) * World.MS, world::stopFaults);
+        application.work(spanMs, closesInTheStorm);
+        if (closesInTheStorm) {
+            world.pause(dice.spanNs(50));
+            close(dice.oneIn(3) ? 0 : dice.oneIn(2) ? dice.spanNs(500) : Nanos.LONGEST);
+        } else {
+            world.pause(spanMs * World.MS + dice.spanNs(3_000));
+            world.stopFaults();
+            world.pause(SETTLE_NS);
+            checkRecovery();
+            close(Nanos.LONGEST);
+        }
+        world.runOut();
+        checkBooks();
+        new Oracle(world, cluster, settings, sender.records()).judge(application.transactions());
+    }
+
+    Set<Fault> faults() {
+        return world.struck();
+    }
+
+    List<Sent> records() {
+        return sender.records();
+    }
+
+    List<Transaction> transactions() {
+        return application.transactions();
+    }
+
+    private void close(long limitNs) {
+        world.trace("close");
+        producer.close(limitNs);
+        world.check(producer.core.buffer().ledger().isAllDecided(), "close left records without a verdict");
+    }
+
+    private void checkRecovery() {
+        world.runUntil(() -> producer.core.buffer().ledger().unfinished().isEmpty(), Nanos.LONGEST);
+        checkMemoryIsReturned();
+        int turnsBefore = producer.turns();
+        world.pause(1_000 * World.MS);
+        world.check(producer.turns() - turnsBefore < 200, "The engine does not sleep when it is idle");
+        if (cluster.hasRefusedForGood()) {
+            return;
+        }
+        world.check(producer.isAlive(), "The producer has stopped without cause");
+        boolean stopped =
+                settings.delivery().stopOnFailure() && !records().stream().allMatch(Sent::succeeded);
+        // What it knows of leaders and topics may be stale, and finding that out can cost a record or a transaction.
+        boolean recovered = stopped || IntStream.range(0, 4).anyMatch(unused -> probe());
+        world.check(recovered, "Sends still fail after the faults have stopped");
+    }
+
+    private boolean probe() {
+        int minCopies = settings.delivery().minCopies();
+        List<TopicPartition> partitions = cluster.logs().stream()
+                .filter(log -> !log.isDeleted())
+                .map(Log::name)
+                .filter(name -> minCopies == 0
+                        || (!cluster.hidesSettings()
+                                && cluster.topic(name.topic()).minInSync() >= minCopies))
+                .toList();
+        boolean written = application.probe(partitions);
+        world.pause(written ? 0 : 1_500 * World.MS);
+        return written;
+    }
+
+    private void checkBooks() {
+        checkMemoryIsReturned();
+        List<Sent> counted = records().stream().filter(sent -> !sent.thrown).toList();
+        FlushReport heard = new FlushReport(
+                counted.stream().filter(Sent::succeeded).count(),
+                counted.stream()
+                        .filter(sent -> sent.failedAs(Outcome.NOT_WRITTEN))
+                        .count(),
+                counted.stream().filter(sent -> sent.failedAs(Outcome.UNKNOWN)).count(),
+                0);
+        FlushReport reported = producer.core.buffer().ledger().report();
+        world.check(reported.equals(heard), "The producer reports %s, and the application heard %s", reported, heard);
+    }
+
+    private void checkMemoryIsReturned() {
+        long held = producer.core.buffer().budget().usedBytes();
+        world.check(held == 0, "%d bytes of the buffer were never returned", held);
+    }
+}

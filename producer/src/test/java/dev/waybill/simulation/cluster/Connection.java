@@ -1,0 +1,123 @@
+package dev.waybill.simulation.cluster;
+
+import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.internal.wire.Produce;
+import dev.waybill.internal.wire.Request;
+import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.World;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.common.errors.NetworkException;
+
+/**
+ * The path to a broker and the broker's end of it. Requests arrive in order and are served one at a time, even after
+ * the producer has closed its end and moved on.
+ */
+final class Connection {
+    private final World world;
+    private final Cluster cluster;
+    private final Broker broker;
+    private final ModelLink link;
+
+    /** What the broker has yet to read. Each step calls {@link #next} when the broker is free again. */
+    private final Deque<Runnable> inbound = new ArrayDeque<>();
+
+    private boolean busy;
+    private boolean severed;
+    private long lastReplyNs;
+
+    Connection(World world, Cluster cluster, Broker broker, ModelLink link) {
+        this.world = world;
+        this.cluster = cluster;
+        this.broker = broker;
+        this.link = link;
+        broker.accept(this);
+    }
+
+    void carry(Request<?> request, short version, List<Batch> batches) {
+        if (!severed && world.strikes(Fault.LOST_REQUEST)) {
+            sever();
+        }
+        long arrivalNs = world.nowNs() + travelNs(Fault.LATE_REQUEST);
+        enqueue(() -> world.after(Math.max(0, arrivalNs - world.nowNs()), () -> serve(request, version, batches)));
+    }
+
+    /** The producer has ended its output, so the broker closes once it has served the rest. */
+    void endInput() {
+        enqueue(() -> toProducer(0, () -> link.fail(new NetworkException("closed by the broker"))));
+    }
+
+    /** The producer has closed abruptly. What it wrote may yet arrive, or be discarded by a reset. */
+    void abandon() {
+        while (!inbound.isEmpty() && world.dice().oneIn(3)) {
+            inbound.removeLast();
+        }
+    }
+
+    /** Nothing more gets through. The producer hears of it, or is left to time out. */
+    void sever() {
+        if (!severed) {
+            severed = true;
+            // In the end the operating system gives up, which is all that a producer with acks=0 can notice.
+            long delayNs = world.dice().oneIn(2) ? 0 : ModelNetwork.LONGEST_DELAY_MS * World.MS;
+            toProducer(delayNs, () -> link.fail(new NetworkException("connection reset")));
+        }
+    }
+
+    private void enqueue(Runnable step) {
+        inbound.add(step);
+        if (!busy) {
+            next();
+        }
+    }
+
+    private void next() {
+        busy = !severed && !inbound.isEmpty();
+        if (busy) {
+            inbound.remove().run();
+        }
+    }
+
+    private void serve(Request<?> request, short version, List<Batch> batches) {
+        if (severed) {
+            return;
+        }
+        world.trace("%s serves %s from %s", broker, request.api(), link);
+        int throttleMs = world.strikes(Fault.THROTTLE) ? world.dice().between(1, 600) : 0;
+        Consumer<Object> respond = reply -> {
+            if (request.expectsReply()) {
+                send(reply);
+            } else if (((Produce.Reply) reply)
+                    .results().stream().anyMatch(result -> result.error() != ErrorCode.NONE)) {
+                // Hanging up is a broker's only way to report an error with acks=0.
+                sever();
+            }
+            world.after(throttleMs * World.MS, this::next);
+        };
+        if (request instanceof Produce.Call call) {
+            new ProduceHandler(world, cluster, broker, call, version, throttleMs, respond).handle(batches);
+        } else {
+            respond.accept(new ControlHandler(world, cluster, broker, version, throttleMs).handle(request));
+        }
+    }
+
+    private void send(Object reply) {
+        if (!severed && world.strikes(Fault.LOST_REPLY)) {
+            sever();
+        }
+        if (!severed) {
+            toProducer(travelNs(Fault.LATE_REPLY), () -> link.receive(reply));
+        }
+    }
+
+    private void toProducer(long delayNs, Runnable event) {
+        lastReplyNs = Math.max(lastReplyNs, world.nowNs() + delayNs);
+        world.after(lastReplyNs - world.nowNs(), event);
+    }
+
+    private long travelNs(Fault delay) {
+        return world.dice().spanNs(world.strikes(delay) ? ModelNetwork.LONGEST_DELAY_MS : cluster.latencyMs);
+    }
+}

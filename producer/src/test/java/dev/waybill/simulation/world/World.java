@@ -1,0 +1,148 @@
+package dev.waybill.simulation.world;
+
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** What every part of one run shares: a virtual clock with its events, the dice, the faults and the trace. */
+@SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
+public final class World {
+    public static final long MS = 1_000_000;
+
+    private static final long HORIZON_NS = 3_600_000 * MS;
+    private static final int MOST_EVENTS = 1_000_000;
+
+    private record Event(long atNs, long order, Runnable action) implements Comparable<Event> {
+        @Override
+        public int compareTo(Event other) {
+            return atNs != other.atNs ? Long.compare(atNs, other.atNs) : Long.compare(order, other.order);
+        }
+    }
+
+    private final PriorityQueue<Event> events = new PriorityQueue<>();
+    private final Dice dice;
+    private final Map<Fault, Integer> odds = new EnumMap<>(Fault.class);
+    private final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+    private final Consumer<String> trace;
+    private long nowNs;
+    private long scheduled;
+    private boolean calm;
+    private Violation violation;
+
+    /** Starts a run. The trace may be null. */
+    public World(long seed, Consumer<String> trace) {
+        this.dice = new Dice(seed);
+        this.trace = trace;
+        int rarity = dice.pick(2, 4, 4, 8, 8, 16, 64);
+        for (Fault fault : Fault.values()) {
+            if (dice.oneIn(fault == Fault.FATAL_ERROR ? 4 * rarity : rarity)) {
+                odds.put(fault, dice.pick(3, 6, 12, 30));
+            }
+        }
+    }
+
+    public Dice dice() {
+        return dice;
+    }
+
+    /** The time since the run began. */
+    public long nowNs() {
+        return nowNs;
+    }
+
+    public void after(long delayNs, Runnable action) {
+        events.add(new Event(nowNs + delayNs, scheduled++, action));
+    }
+
+    /** Jumps from event to event until the condition holds or the time is up. */
+    public void runUntil(BooleanSupplier condition, long timeoutNs) {
+        long deadlineNs = nowNs + timeoutNs;
+        while (!condition.getAsBoolean()) {
+            boolean timeIsUp = events.isEmpty() || events.peek().atNs > deadlineNs;
+            nowNs = timeIsUp ? deadlineNs : events.peek().atNs;
+            check(nowNs < HORIZON_NS, "A call never returns");
+            if (timeIsUp) {
+                return;
+            }
+            runNext();
+        }
+    }
+
+    public void pause(long durationNs) {
+        runUntil(() -> false, durationNs);
+    }
+
+    /** Runs every event that is left, so that nothing is still on its way. */
+    public void runOut() {
+        while (!events.isEmpty()) {
+            nowNs = events.peek().atNs;
+            runNext();
+        }
+    }
+
+    private void runNext() {
+        events.remove().action.run();
+        check(scheduled < MOST_EVENTS, "The producer is busy and gets nowhere");
+    }
+
+    public Set<Fault> enabledFaults() {
+        return odds.keySet();
+    }
+
+    /** Whether this fault happens now. */
+    public boolean strikes(Fault fault) {
+        Integer oneIn = odds.get(fault);
+        if (calm || oneIn == null || !dice.oneIn(oneIn)) {
+            return false;
+        }
+        inflict(fault);
+        return true;
+    }
+
+    /** Notes that a fault happens. */
+    public void inflict(Fault fault) {
+        struck.add(fault);
+        trace("! %s", fault);
+    }
+
+    /** The faults that have happened so far. */
+    public Set<Fault> struck() {
+        return struck;
+    }
+
+    public void stopFaults() {
+        if (!calm) {
+            calm = true;
+            trace("faults stop");
+        }
+    }
+
+    public boolean isCalm() {
+        return calm;
+    }
+
+    public boolean isTracing() {
+        return trace != null;
+    }
+
+    public void trace(String format, Object... arguments) {
+        if (trace != null) {
+            trace.accept(String.format(Locale.ROOT, "%10.3f  ", nowNs / (double) MS) + format.formatted(arguments));
+        }
+    }
+
+    /** Fails the run unless {@code holds}, even if the producer catches what is thrown, as it does from callbacks. */
+    public void check(boolean holds, String format, Object... arguments) {
+        if (!holds && violation == null) {
+            violation = new Violation(format.formatted(arguments));
+        }
+        if (violation != null) {
+            throw violation;
+        }
+    }
+}
