@@ -87,12 +87,7 @@ final class Registry implements AutoCloseable {
                         new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::thread);
                 startReporters(metrics);
             }
-            // Telling a closed reporter of a new metric would leave an MBean behind.
-            while (!closed || reporters.isEmpty()) {
-                Source source = unregistered.poll();
-                if (source == null) {
-                    break;
-                }
+            for (Source source = unregistered.poll(); source != null; source = unregistered.poll()) {
                 source.register(metrics);
             }
             return metrics;
@@ -138,11 +133,15 @@ final class Registry implements AutoCloseable {
         }
     }
 
-    /** Not left to {@code Metrics.close}, which would miss the reporters after one that failed to start. */
+    /** Detaches each reporter as it closes it, or a later metric would bring an MBean back. */
     private void closeReporters() {
         for (MetricsReporter reporter : reporters) {
             try {
-                reporter.close();
+                if (metrics != null && metrics.reporters().contains(reporter)) {
+                    metrics.removeReporter(reporter);
+                } else {
+                    reporter.close();
+                }
             } catch (RuntimeException e) {
                 LOG.warn(
                         "Metrics reporter {} failed to close",
