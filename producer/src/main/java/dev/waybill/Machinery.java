@@ -10,12 +10,12 @@ import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.net.Bootstrap;
 import dev.waybill.internal.net.NetworkLoop;
+import dev.waybill.internal.plugin.ClusterListeners;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.Workers;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.errors.InterruptException;
 
@@ -31,7 +31,7 @@ final class Machinery {
     private final Core core;
 
     /** Starts the threads. If it throws, none is left. */
-    Machinery(ProducerConfig config, Settings settings, ProducerMetrics metrics, Consumer<String> clusterListener) {
+    Machinery(ProducerConfig config, Settings settings, ProducerMetrics metrics, ClusterListeners listeners) {
         List<Endpoint> bootstrap = Bootstrap.endpoints(config);
         callbacks = new CallbackThread("waybill-callback-" + settings.clientId(), this::crash);
         workers = new Workers("waybill-worker-" + settings.clientId(), this::crash);
@@ -42,7 +42,10 @@ final class Machinery {
                     bootstrap,
                     new Core.World(clock, loop, loop::wakeUp, callbacks, workers, new Random()),
                     metrics,
-                    clusterId -> callbacks.execute(() -> clusterListener.accept(clusterId)));
+                    clusterId -> {
+                        listeners.note(clusterId);
+                        callbacks.execute(listeners::catchUp);
+                    });
             metrics.watch(new BufferGauges(core.buffer()));
             loop.start(core.engine());
         } catch (RuntimeException | Error failure) {

@@ -97,7 +97,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
             Settings settings = SettingsReader.read(config);
             madeMetrics = new ProducerMetrics(config, settings.clientId());
             madePlugins = new Plugins<>(config, settings.clientId(), keySerializer, valueSerializer, madeMetrics);
-            machinery = new Machinery(config, settings, madeMetrics, madePlugins::clusterChanged);
+            machinery = new Machinery(config, settings, madeMetrics, madePlugins.clusterListeners());
         } catch (RuntimeException | LinkageError failure) {
             release(madePlugins, madeMetrics);
             throw new KafkaException("Failed to construct kafka producer: " + failure.getMessage(), failure);

@@ -12,6 +12,7 @@ import dev.waybill.internal.completion.Callbacks;
 import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.completion.GuardedFuture;
 import dev.waybill.internal.completion.RecordFuture;
+import dev.waybill.internal.plugin.ClusterListeners;
 import dev.waybill.internal.plugin.Interceptors;
 import dev.waybill.internal.plugin.Plugins;
 import dev.waybill.internal.plugin.ReadOnlyHeaders;
@@ -40,6 +41,7 @@ public final class RecordSender<K, V> {
     private final Serializer<K> keySerializer;
     private final Serializer<V> valueSerializer;
     private final Interceptors<K, V> interceptors;
+    private final ClusterListeners clusterListeners;
     private final @Nullable CustomPartitioner partitioner;
 
     public RecordSender(Buffer buffer, Plugins<K, V> plugins) {
@@ -50,6 +52,7 @@ public final class RecordSender<K, V> {
         this.keySerializer = plugins.keySerializer();
         this.valueSerializer = plugins.valueSerializer();
         this.interceptors = plugins.interceptors();
+        this.clusterListeners = plugins.clusterListeners();
         this.partitioner = custom == null ? null : new CustomPartitioner(custom, buffer);
     }
 
@@ -106,6 +109,9 @@ public final class RecordSender<K, V> {
             if (blocking) {
                 // As in KafkaProducer, the wait for metadata comes before the serializers.
                 topic.awaitRouting(partitionOf(record), entryNs);
+            }
+            if (blocking) {
+                clusterListeners.catchUp();
             }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
             byte[] value = serialize(valueSerializer, record, record.value(), "value");

@@ -9,7 +9,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
-import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,7 @@ public final class Plugins<K, V> implements AutoCloseable {
     private final Serializer<K> keySerializer;
     private final Serializer<V> valueSerializer;
     private final Interceptors<K, V> interceptors;
+    private final ClusterListeners clusterListeners;
 
     /**
      * Builds and configures what {@code config} names. A serializer that is passed in is closed like the others, but
@@ -56,6 +56,7 @@ public final class Plugins<K, V> implements AutoCloseable {
         for (Object reporter : metrics.reporters()) {
             listen(reporter);
         }
+        clusterListeners = new ClusterListeners(listeners);
     }
 
     public Serializer<K> keySerializer() {
@@ -75,16 +76,9 @@ public final class Plugins<K, V> implements AutoCloseable {
         return interceptors;
     }
 
-    /** Tells the serializers, interceptors and reporters that listen. This is user code: not for the network thread. */
-    public void clusterChanged(String clusterId) {
-        var cluster = new ClusterResource(clusterId);
-        for (ClusterResourceListener listener : listeners) {
-            try {
-                listener.onUpdate(cluster);
-            } catch (RuntimeException e) {
-                LOG.warn("Cluster listener {} threw", listener.getClass().getName(), e);
-            }
-        }
+    /** Those of the serializers, interceptors and metrics reporters that listen for the cluster's id. */
+    public ClusterListeners clusterListeners() {
+        return clusterListeners;
     }
 
     /** Closes each plug-in once, however often it is called. A failure is logged, and the rest are still closed. */
