@@ -15,6 +15,9 @@
     <module>cli</module>
     <module>sandbox</module>
     <module>acceptance</module>
+    <module>spring</module>
+    <module>streams</module>
+    <module>scala</module>
   </modules>
 
   <properties>

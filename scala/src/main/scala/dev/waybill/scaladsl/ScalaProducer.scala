@@ -1,0 +1,61 @@
+package dev.waybill.scaladsl
+
+import dev.waybill.WaybillProducer
+import dev.waybill.delivery.{FlushReport, Health}
+import org.apache.kafka.clients.producer.{ProducerRecord, RecordMetadata}
+import org.apache.kafka.common.serialization.Serializer
+
+import scala.concurrent.Future
+import scala.concurrent.duration.FiniteDuration
+import scala.jdk.CollectionConverters.*
+import scala.jdk.DurationConverters.*
+import scala.jdk.FutureConverters.*
+
+/** A Kafka producer whose `send` never blocks and never throws. Every failure, a serializer's too, is a failed
+  * `Future` whose outcome [[Undelivered]] extracts. Records of one partition are written in the order of the calls.
+  * Safe to share between threads.
+  *
+  * @param underlying the Java producer, for transactions, metrics and the rest; closing either closes both
+  */
+final class ScalaProducer[K, V](val underlying: WaybillProducer[K, V]) extends AutoCloseable {
+
+  /** Completes when the record is acknowledged, as `acks` defines that. Fails at once if the buffer is full. */
+  def send(record: ProducerRecord[K, V]): Future[RecordMetadata] = underlying.sendAsync(record).asScala
+
+  /** Sends a value without a key. */
+  def send(topic: String, value: V): Future[RecordMetadata] = send(topic, null.asInstanceOf[K], value)
+
+  /** Sends a value to the partition of its key. */
+  def send(topic: String, key: K, value: V): Future[RecordMetadata] =
+    if (topic == null) Future.failed(Refusal("The topic is null"))
+    else send(new ProducerRecord(topic, key, value))
+
+  /** Blocks until every earlier record has its verdict, or for `limit`, and says how they stand. */
+  def flush(limit: FiniteDuration): FlushReport = underlying.flush(limit.toJava)
+
+  /** What is buffered, and what each stalled partition waits for. */
+  def health: Health = underlying.health()
+
+  /** Blocks until every record has its verdict, and fails those that have none after `limit`. */
+  def close(limit: FiniteDuration): Unit = underlying.close(limit.toJava)
+
+  /** Blocks until every record has its verdict. */
+  override def close(): Unit = underlying.close()
+}
+
+object ScalaProducer {
+
+  /** Takes KafkaProducer's configuration keys, which must name both serializers. */
+  def apply[K, V](config: Map[String, Any]): ScalaProducer[K, V] =
+    new ScalaProducer(new WaybillProducer[K, V](toJava(config)))
+
+  /** Takes KafkaProducer's configuration keys, and serializers that it will close but not configure. */
+  def apply[K, V](config: Map[String, Any], keys: Serializer[K], values: Serializer[V]): ScalaProducer[K, V] =
+    new ScalaProducer(new WaybillProducer(toJava(config), keys, values))
+
+  private def toJava(config: Map[String, Any]): java.util.Map[String, AnyRef] =
+    config.map {
+      case (key, list: Seq[?]) => key -> list.asJava
+      case (key, value)        => key -> value.asInstanceOf[AnyRef]
+    }.asJava
+}
