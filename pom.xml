@@ -209,6 +209,15 @@
   </build>
 
   <profiles>
+    <!-- Older brokers and older kafka-clients. -->
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>matrix/brokers</module>
+        <module>matrix</module>
+      </modules>
+    </profile>
+
     <!-- The formatter check and the linters. -Dquick leaves them out, for the launcher and for edit-and-run loops. -->
     <profile>
       <id>checks</id>
