@@ -1,0 +1,5 @@
+/** What contenders send to, and how many records it really holds. */
+@NullMarked
+package dev.waybill.bench.cluster;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package dev.waybill.bench.driver;
+
+import dev.waybill.bench.plan.Pace;
+import java.io.Closeable;
+import java.util.function.BooleanSupplier;
+
+/** A way to send records. */
+interface Client extends Closeable {
+    /**
+     * How many records a flat-out loop sends from a method of its own. The JIT compiler then treats that method as it
+     * would an application's, and keeps its code when the loop around it ends.
+     */
+    int BURST = 64;
+
+    /** How many threads call {@link #send} at once. */
+    int threads();
+
+    /** Sends for as long as {@code running} holds, and returns the number of records sent. */
+    long send(int thread, Pace pace, BooleanSupplier running) throws Exception;
+
+    /** Waits until every record sent has been reported to the tally. */
+    void flush();
+}

@@ -1,0 +1,97 @@
+package dev.waybill.bench.driver;
+
+import dev.waybill.bench.plan.Corpus.Cursor;
+import dev.waybill.bench.plan.Pace;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Sends through Kafka's {@code Producer} interface, so that Waybill and KafkaProducer run the very same loops. */
+@SuppressWarnings("FutureReturnValueIgnored") // The callbacks hear each verdict.
+final class ProducerClient implements Client {
+    private final Producer<byte[], byte[]> producer;
+    private final Job job;
+    private final Tally tally;
+    private final Callback count;
+
+    ProducerClient(Producer<byte[], byte[]> producer, Job job) {
+        this.producer = producer;
+        this.job = job;
+        this.tally = job.tally();
+        this.count = (metadata, error) -> tally.completed(error);
+    }
+
+    @Override
+    public int threads() {
+        return job.threads();
+    }
+
+    @Override
+    public long send(int thread, Pace pace, BooleanSupplier running) throws InterruptedException, ExecutionException {
+        Cursor cursor = job.cursor(thread);
+        return switch (pace) {
+            case FLAT_OUT -> flatOut(cursor, running);
+            case ONE_AT_A_TIME -> oneAtATime(cursor, running);
+            case STEADY -> steady(cursor, running);
+            case IDLE -> 0;
+        };
+    }
+
+    private long flatOut(Cursor cursor, BooleanSupplier running) {
+        long sent = 0;
+        for (; running.getAsBoolean(); sent += BURST) {
+            burst(cursor);
+        }
+        return sent;
+    }
+
+    private void burst(Cursor cursor) {
+        for (int i = 0; i < BURST; i++) {
+            producer.send(next(cursor), count);
+        }
+    }
+
+    private long oneAtATime(Cursor cursor, BooleanSupplier running) throws InterruptedException, ExecutionException {
+        long sent = 0;
+        for (; running.getAsBoolean(); sent++) {
+            long startNs = System.nanoTime();
+            producer.send(next(cursor)).get();
+            tally.completed(null, startNs);
+        }
+        return sent;
+    }
+
+    /** Sleeps until each record is due: spinning would cost more CPU than any contender does. */
+    private long steady(Cursor cursor, BooleanSupplier running) {
+        long startNs = System.nanoTime();
+        long sent = 0;
+        for (; running.getAsBoolean(); sent++) {
+            sendWhenDue(cursor, startNs + sent * Pace.STEADY_INTERVAL_NS);
+        }
+        return sent;
+    }
+
+    private void sendWhenDue(Cursor cursor, long dueNs) {
+        for (long earlyNs = dueNs - System.nanoTime(); earlyNs > 0; earlyNs = dueNs - System.nanoTime()) {
+            LockSupport.parkNanos(earlyNs);
+        }
+        producer.send(next(cursor), (metadata, error) -> tally.completed(error, dueNs));
+    }
+
+    private ProducerRecord<byte[], byte[]> next(Cursor cursor) {
+        return new ProducerRecord<>(job.topic(), cursor.nextKey(), cursor.nextValue());
+    }
+
+    @Override
+    public void flush() {
+        producer.flush();
+    }
+
+    @Override
+    public void close() {
+        producer.close();
+    }
+}

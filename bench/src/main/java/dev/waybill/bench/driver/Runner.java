@@ -1,0 +1,70 @@
+package dev.waybill.bench.driver;
+
+import dev.waybill.bench.plan.Pace;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+
+/** Measures runs. Each starts and ends with an empty producer, so its costs belong to exactly its records. */
+final class Runner implements AutoCloseable {
+    private final Client client;
+    private final Tally tally;
+    private final long memoryBefore;
+
+    /** The threads outlive each run, because the JVM forgets what a thread allocated when it ends. */
+    private final ExecutorService senders;
+
+    private volatile boolean running;
+
+    Runner(Client client, Tally tally, long memoryBefore) {
+        this.client = client;
+        this.tally = tally;
+        this.memoryBefore = memoryBefore;
+        this.senders = Executors.newFixedThreadPool(client.threads());
+    }
+
+    /** Sends for this long, then flushes. To {@code weigh} the memory spoils the run's other figures. */
+    Map<String, Long> run(Pace pace, long millis, boolean weigh) throws InterruptedException, ExecutionException {
+        Map<String, Long> result = new LinkedHashMap<>();
+        Meter meter = new Meter();
+        List<Future<Long>> counts = start(pace);
+        Thread.sleep(millis);
+        if (weigh) {
+            result.put("loaded_bytes", Meter.liveBytes() - memoryBefore);
+        }
+        result.put("sent", stop(counts));
+        client.flush();
+        meter.readTo(result);
+        tally.drainTo(result);
+        if (weigh) {
+            result.put("resting_bytes", Meter.liveBytes() - memoryBefore);
+        }
+        return result;
+    }
+
+    private List<Future<Long>> start(Pace pace) {
+        running = true;
+        return IntStream.range(0, client.threads())
+                .mapToObj(thread -> senders.submit(() -> client.send(thread, pace, () -> running)))
+                .toList();
+    }
+
+    private long stop(List<Future<Long>> counts) throws InterruptedException, ExecutionException {
+        running = false;
+        long sent = 0;
+        for (Future<Long> count : counts) {
+            sent += count.get();
+        }
+        return sent;
+    }
+
+    @Override
+    public void close() {
+        senders.shutdownNow();
+    }
+}

@@ -1,0 +1,5 @@
+/** The process in which one Java contender sends records and measures itself. */
+@NullMarked
+package dev.waybill.bench.driver;
+
+import org.jspecify.annotations.NullMarked;

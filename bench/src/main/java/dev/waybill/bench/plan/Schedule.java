@@ -1,0 +1,22 @@
+package dev.waybill.bench.plan;
+
+import java.time.Duration;
+
+/**
+ * How long each contender runs.
+ *
+ * @param warmUp run by each Java contender before anyone's first round
+ * @param rounds how many times the contender is measured
+ * @param leadIn run before each measurement, to refill the caches that the previous contender emptied
+ * @param measured how long records are sent in each measurement
+ */
+public record Schedule(Duration warmUp, int rounds, Duration leadIn, Duration measured) {
+    static final Schedule USUAL = ofMillis(5_000, 3, 400, 2_000);
+
+    /** At low rates, code takes longer to become hot enough for the JIT compiler. */
+    static final Schedule LOW_RATE = ofMillis(7_000, 3, 400, 2_000);
+
+    static Schedule ofMillis(long warmUp, int rounds, long leadIn, long measured) {
+        return new Schedule(Duration.ofMillis(warmUp), rounds, Duration.ofMillis(leadIn), Duration.ofMillis(measured));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.waybill.bench.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.Schedule;
+import dev.waybill.bench.plan.Workload;
+import dev.waybill.bench.score.Figure;
+import dev.waybill.bench.score.Spread;
+import dev.waybill.bench.score.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Tables that are padded, so that they read as well in a terminal as in the docs. */
+public final class Markdown {
+    private static final String NOTHING = "–";
+
+    private Markdown() {}
+
+    /** Each target, met or missed; empty if no workload has one. */
+    public static String targets(List<Result> results) {
+        List<List<String>> rows = new ArrayList<>();
+        for (Result result : results) {
+            for (Target target : result.workload().targets()) {
+                Optional<Target.Verdict> verdict = result.judge(target);
+                rows.add(List.of(
+                        result.workload().title(),
+                        target.describe(),
+                        verdict.map(Target.Verdict::evidence).orElse(NOTHING),
+                        verdict.map(each -> each.met() ? "met" : "**missed**").orElse("not measured")));
+            }
+        }
+        return rows.isEmpty() ? "" : table(List.of("Workload", "Target", "Waybill", "Verdict"), rows) + "\n";
+    }
+
+    /** Every contender's figures and settings for one workload. */
+    public static String details(Result result) {
+        Workload workload = result.workload();
+        List<List<String>> rows = new ArrayList<>();
+        for (Contender contender : workload.contenders()) {
+            rows.add(row(
+                    workload,
+                    contender.name(),
+                    figure -> result.scores().spread(contender.name(), figure).map(Spread::toString)));
+        }
+        for (Contender contender : workload.contenders()) {
+            if (contender.isOurs() && !workload.peers().isEmpty()) {
+                rows.add(row(
+                        workload,
+                        contender.name() + " ÷ best peer",
+                        figure -> result.scores()
+                                .ratio(contender.name(), workload.peers(), figure)
+                                .map(ratio -> String.format(Locale.ROOT, "%.2f×", ratio.value()))));
+            }
+        }
+        List<String> header = row(workload, "Contender", figure -> Optional.of(figure.title() + ", " + figure.unit()));
+        return "### " + workload.title() + "\n\n" + table(header, rows) + "\n" + footnote(workload) + "\n\n";
+    }
+
+    private static List<String> row(Workload workload, String label, Function<Figure, Optional<String>> cell) {
+        List<String> row = new ArrayList<>(List.of(label));
+        workload.figures().forEach(figure -> row.add(cell.apply(figure).orElse(NOTHING)));
+        return row;
+    }
+
+    private static String footnote(Workload workload) {
+        Schedule schedule = workload.schedule();
+        String settings = workload.contenders().stream()
+                .filter(contender -> !contender.settings().isEmpty())
+                .map(contender -> "\n" + contender.name() + ": `" + String.join(" ", contender.settings()) + "`.")
+                .collect(joining());
+        return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
+                + seconds(schedule.measured()) + " after " + seconds(schedule.warmUp()) + " of warm-up." + settings;
+    }
+
+    private static String seconds(Duration duration) {
+        return String.format(Locale.ROOT, "%.1f s", duration.toMillis() / 1e3);
+    }
+
+    private static String table(List<String> header, List<List<String>> body) {
+        List<List<String>> rows = new ArrayList<>(List.of(header));
+        rows.addAll(body);
+        List<Integer> widths = IntStream.range(0, header.size())
+                .mapToObj(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .toList();
+        rows.add(1, widths.stream().map("-"::repeat).toList());
+        return rows.stream().map(row -> line(row, widths)).collect(joining());
+    }
+
+    private static String line(List<String> cells, List<Integer> widths) {
+        return IntStream.range(0, cells.size())
+                .mapToObj(i ->
+                        cells.get(i) + " ".repeat(widths.get(i) - cells.get(i).length()))
+                .collect(joining(" | ", "| ", " |\n"));
+    }
+}

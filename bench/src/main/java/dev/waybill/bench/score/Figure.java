@@ -1,0 +1,49 @@
+package dev.waybill.bench.score;
+
+import java.util.Locale;
+
+/** Something that a round measures. */
+public enum Figure {
+    RATE("Rate", "records/s"),
+    CPU("CPU", "ns/record"),
+    ALLOCATION("Allocation", "B/record"),
+    BROKER_CPU("Broker CPU", "ns/record"),
+    MEDIAN_LATENCY("Median latency", "µs"),
+    P99_LATENCY("p99 latency", "µs"),
+    MEMORY("Memory under load", "MiB"),
+    MEMORY_AT_REST("Memory after flush", "MiB"),
+    CORE_SHARE("CPU", "% of a core");
+
+    private final String title;
+    private final String unit;
+
+    Figure(String title, String unit) {
+        this.title = title;
+        this.unit = unit;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public String unit() {
+        return unit;
+    }
+
+    /** Whether more is better. Every other figure is a cost. */
+    public boolean moreIsBetter() {
+        return this == RATE;
+    }
+
+    /** Writes a value with about three significant digits. */
+    public static String format(double value) {
+        if (value >= 999_500) {
+            return String.format(Locale.ROOT, "%.2fM", value / 1e6);
+        }
+        if (value >= 99_950) {
+            return String.format(Locale.ROOT, "%.0fk", value / 1e3);
+        }
+        String pattern = value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f";
+        return String.format(Locale.ROOT, pattern, value);
+    }
+}
