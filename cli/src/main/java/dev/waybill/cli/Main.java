@@ -40,7 +40,7 @@ public final class Main {
         try {
             parsed = Commands.parserFor(args).setExpandAtFiles(false).parseArgs(args);
         } catch (ParameterException e) {
-            return explain(e);
+            return explain(e, args);
         }
         ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
         if (last.isVersionHelpRequested()) {
@@ -70,9 +70,13 @@ public final class Main {
         }
     }
 
-    private int explain(ParameterException problem) {
+    private int explain(ParameterException problem, String[] args) {
         CommandLine command = problem.getCommandLine();
-        shell.err().error(String.valueOf(problem.getMessage()));
+        String message = String.valueOf(problem.getMessage());
+        for (String arg : args) {
+            message = message.replace(arg, Text.withoutValue(arg));
+        }
+        shell.err().error(message);
         if (problem instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getSuggestions().isEmpty()) {
             shell.err().println("Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?");

@@ -32,6 +32,17 @@ class MainTest {
     }
 
     @Test
+    void aSettingInTheWrongPlaceIsNotRepeated() {
+        assertThat(Run.waybill("produce", "--dry-run", "-X", "acks=1", "ssl.key.password=hunter2")
+                        .err())
+                .contains("its own -X")
+                .doesNotContain("hunter2");
+        assertThat(Run.waybill("produce", "--propety=ssl.key.password=hunter2").err())
+                .contains("--propety")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void controlCharactersInAMessageAreSpelledOut() {
         Run run = Run.waybill("produce", "--command-config", "a\033[2Jb");
 

@@ -104,7 +104,8 @@ final class Load {
         }
         String transactionalId = settings.get(SendOptions.TRANSACTIONAL_ID);
         if (transactionalId != null) {
-            return new AtomicDelivery(connection, ledger, stop, shell.err(), transactionalId, timeoutIsOurs);
+            var terms = new AtomicDelivery.Terms(transactionalId, records.topic(), timeoutIsOurs);
+            return new AtomicDelivery(connection, ledger, stop, shell.err(), terms);
         }
         if (reading.prompting()) {
             return new SpokenDelivery(connection, ledger, shell.err());

@@ -39,6 +39,12 @@ public final class Text {
         return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
     }
 
+    /** A stray argument as it may be shown: whatever follows an {@code =} could be a password. */
+    public static String withoutValue(String argument) {
+        int equals = argument.indexOf('=');
+        return equals < 0 ? argument : argument.substring(0, equals) + "=...";
+    }
+
     /** One line for an exception: its message, then what each cause adds to it. */
     public static String describe(Throwable problem) {
         StringBuilder line = new StringBuilder();

@@ -16,6 +16,7 @@ import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Traffic;
 import java.io.BufferedWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -28,10 +29,15 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
+import org.apache.kafka.common.quota.ClientQuotaFilter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Loads without a transaction, judged by what Kafka's own consumer reads back. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -153,18 +159,21 @@ class ProduceTest {
         eventually().until(() -> committed(topic).equals(List.of("a")));
     }
 
-    @Test
-    void anUnreachableClusterIsNamedAndThePipeIsNotDrained() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"--format=lines, 2, 3", "--atomic, 0, 1", "--resume=r, 0, 1"})
+    void anUnreachableClusterIsNamedAndThePipeIsNotDrained(String flag, int notWritten, int stoppedAt)
+            throws IOException {
         try (Socket reserved = new Socket();
                 Pipe pipe = new Pipe("a\nb\n")) {
             reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String address = "127.0.0.1:" + reserved.getLocalPort();
 
-            Run run = Run.start(pipe.in, "produce", "-b", address, "-t", "t", "--max-block-ms", "3000");
+            Run run = Run.start(pipe.in, "produce", "-b", address, "-t", "t", "--max-block-ms", "3000", flag);
 
             assertThat(run.status()).isEqualTo(1);
             assertThat(run.err()).contains("held up", address);
-            assertThat(run.out()).contains("0 written, 2 not written, 0 unknown", "reading stopped at line 3");
+            assertThat(run.out())
+                    .contains("0 written, " + notWritten + " not written, 0 unknown", "stopped at line " + stoppedAt);
         }
     }
 
@@ -224,6 +233,28 @@ class ProduceTest {
             assertThat(run.status()).isEqualTo(130);
             assertThat(run.out()).contains("0 written, 0 not written, 1 unknown");
         }
+    }
+
+    @Test
+    void aQuotaIsNamedWhileItHoldsTheLoadUp() throws Exception {
+        String topic = SharedKafka.newTopic(1);
+        ClientQuotaEntity client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, topic));
+        var slow = new ClientQuotaAlteration(client, List.of(new ClientQuotaAlteration.Op("producer_byte_rate", 1e4)));
+        var admin = SharedKafka.get().admin();
+        admin.alterClientQuotas(List.of(slow)).all().get();
+        eventually()
+                .until(() -> admin.describeClientQuotas(ClientQuotaFilter.all())
+                        .entities()
+                        .get()
+                        .containsKey(client));
+        byte[] input = ("x".repeat(999) + "\n").repeat(5000).getBytes(UTF_8);
+
+        Run run = Run.start(new ByteArrayInputStream(input), into(topic));
+
+        eventually().untilAsserted(() -> assertThat(run.err()).containsPattern("held up.*quota"));
+        run.signal(ExitStatus.INTERRUPTED);
+        run.signal(ExitStatus.INTERRUPTED);
+        assertThat(run.status()).isEqualTo(130);
     }
 
     @Test

@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.produce.Loads.Pipe;
+import dev.waybill.cli.shell.ExitStatus;
 import dev.waybill.cli.support.Child;
 import dev.waybill.cli.support.Run;
 import dev.waybill.cli.support.SharedKafka;
@@ -134,6 +135,22 @@ class ResumeTest {
         assertRefused(Run.piping("a\n", resuming(topic)), "is shorter");
         assertRefused(Run.piping("a\nb\ncontinued\n", resuming(topic)), "no line end");
         assertThat(committed(topic)).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aSignalCommitsTheWholeLinesThatWereRead() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        try (Pipe pipe = new Pipe("a\nb\nhal")) {
+            Run run = Run.start(pipe.in, resuming(topic));
+            eventually().until(() -> logged(topic).size() == 2);
+
+            run.signal(ExitStatus.TERMINATED);
+
+            assertThat(run.status()).isEqualTo(143);
+            assertThat(run.out()).contains("2 written, 0 not written, 0 unknown");
+        }
+        assertThat(Run.piping("a\nb\nhalf\n", resuming(topic)).err()).contains("at line 3");
+        assertThat(committed(topic)).containsExactly("a", "b", "half");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.waybill.cli.produce.cluster;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -48,6 +49,15 @@ public final class Connection implements AutoCloseable {
     /** The producer. */
     public WaybillProducer<byte[], byte[]> producer() {
         return producer;
+    }
+
+    synchronized String servers() {
+        return String.valueOf(settings.get(ClusterOptions.SERVERS));
+    }
+
+    /** Waits until the topic is known. Unlike a wait for a coordinator, this one's stall is named with its cause. */
+    public void awaitTopic(String topic) {
+        await("topic " + topic, () -> producer.partitionsFor(topic));
     }
 
     /** Replaces the producer by one that differs in one setting. */

@@ -25,6 +25,7 @@ final class Stalls {
     private final Map<String, Long> toldAtNs = new HashMap<>();
     private final Set<String> lookedUp = new HashSet<>();
     private final List<Thread> lookUps = new ArrayList<>();
+    private boolean lacksMetadata;
 
     Stalls(Connection connection, Output err) {
         this.connection = connection;
@@ -34,20 +35,27 @@ final class Stalls {
     void check(long nowNs) {
         toldAtNs.values().removeIf(atNs -> nowNs - atNs > REMINDER_NS);
         List<Health.Stall> stalls = connection.producer().health().stalls();
+        lacksMetadata = false;
         for (Health.Stall stall : stalls) {
             boolean wholeTopic = stall.partition() < 0;
             if (wholeTopic && lookedUp.size() < MOST_LOOK_UPS && lookedUp.add(stall.topic())) {
                 lookUp(stall.topic());
             }
             if (stall.waited().compareTo(WORTH_TELLING) >= 0) {
+                lacksMetadata |= wholeTopic;
                 String where = wholeTopic ? stall.topic() : stall.topic() + "-" + stall.partition();
                 tell(stall.reason(), where + " is held up, still trying: " + stall.reason(), nowNs);
             }
         }
         Connection.Wait wait = connection.currentWait();
         if (stalls.isEmpty() && wait != null && nowNs - wait.sinceNs() > WORTH_TELLING.toNanos()) {
-            tell(wait.what(), "still waiting for " + wait.what(), nowNs);
+            tell(wait.what(), "still waiting for " + wait.what() + ", through " + connection.servers(), nowNs);
         }
+    }
+
+    /** Whether the load is stuck before its first record, as with a mistyped address, so that no drain can help. */
+    boolean neverGotStarted() {
+        return lacksMetadata && connection.acknowledged() == 0;
     }
 
     private void tell(String reason, String message, long nowNs) {

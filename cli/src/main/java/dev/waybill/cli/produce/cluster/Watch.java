@@ -88,7 +88,9 @@ public final class Watch implements AutoCloseable {
             shell.err().println("Interrupted: waiting for the records already read. Interrupt again to stop waiting.");
         }
         long fruitlessNs = Math.min(nowNs - signalNs, nowNs - connection.lastProgressNs());
-        return shell.interrupts().repeated() || fruitlessNs > LONGEST_FRUITLESS_DRAIN.toNanos();
+        return shell.interrupts().repeated()
+                || stalls.neverGotStarted()
+                || fruitlessNs > LONGEST_FRUITLESS_DRAIN.toNanos();
     }
 
     private void show(Duration elapsed) {

@@ -5,9 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.cli.produce.input.Encoding;
 import dev.waybill.cli.produce.input.Slice;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
 
 /**
  * Takes a line to text for a parser, and pieces of it back to bytes, changing nothing on the way. With {@code
@@ -15,11 +12,11 @@ import java.nio.charset.CharsetDecoder;
  */
 public final class TextCodec {
     private static final int RAW_BYTE = 0xdc00;
+    private static final int REPLACEMENT = 0xfffd;
 
     private final boolean passesBytes;
-    private final CharsetDecoder strict = UTF_8.newDecoder();
 
-    /** For one thread. */
+    /** Passes raw bytes if the encoding does. */
     public TextCodec(Encoding encoding) {
         this.passesBytes = encoding.isBytes();
     }
@@ -39,12 +36,11 @@ public final class TextCodec {
             }
             return new String(text);
         }
-        try {
-            return strict.decode(ByteBuffer.wrap(line.array(), line.start(), line.length()))
-                    .toString();
-        } catch (CharacterCodingException e) {
+        String text = new String(line.array(), line.start(), line.length(), UTF_8);
+        if (text.indexOf(REPLACEMENT) >= 0 && !line.isText()) {
             throw undecodable();
         }
+        return text;
     }
 
     /** The bytes that a piece of decoded text stands for. */

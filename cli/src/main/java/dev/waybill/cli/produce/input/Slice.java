@@ -2,7 +2,12 @@ package dev.waybill.cli.produce.input;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +82,18 @@ public final class Slice {
             }
         }
         return true;
+    }
+
+    /** Whether the bytes are valid UTF-8. It decodes in pieces, since they may be tens of megabytes. */
+    public boolean isText() {
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(array, start, length());
+        CharBuffer scratch = CharBuffer.allocate(256);
+        CoderResult result;
+        do {
+            result = decoder.decode(in, scratch.clear(), true);
+        } while (result.isOverflow());
+        return !result.isError();
     }
 
     /** The index in {@link #array} of the first {@code needle} at or after {@code from}, or -1. */

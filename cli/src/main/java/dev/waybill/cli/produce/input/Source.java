@@ -1,6 +1,7 @@
 package dev.waybill.cli.produce.input;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.waybill.cli.shell.Text;
 import dev.waybill.cli.shell.UsageException;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -46,6 +47,12 @@ public final class Source {
             return new Source(
                     path.toString(), null, file.isRegularFile() ? OptionalLong.of(file.size()) : OptionalLong.empty());
         } catch (IOException e) {
+            // A second setting after one -X lands here. A folder such as day=5 is no setting.
+            boolean setting = path.toString().matches("(?s)\\w+(\\.\\w+)+=.*");
+            if (setting) {
+                throw new UsageException(
+                        Text.withoutValue(path.toString()) + " is no file; each setting needs its own -X");
+            }
             throw new UsageException("cannot read " + path, e);
         }
     }

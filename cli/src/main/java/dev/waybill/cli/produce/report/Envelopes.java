@@ -11,10 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 
 /** Writes records as the envelopes that {@code --format jsonl} reads: text as text, anything else in Base64. */
 public final class Envelopes {
@@ -73,7 +69,7 @@ public final class Envelopes {
     private static void writeBytes(String name, Slice bytes, JsonGenerator json) throws IOException {
         if (bytes.isNull()) {
             json.writeNullField(name);
-        } else if (isText(bytes)) {
+        } else if (bytes.isText()) {
             json.writeFieldName(name);
             json.writeUTF8String(bytes.array(), bytes.start(), bytes.length());
         } else {
@@ -84,17 +80,5 @@ public final class Envelopes {
     static void writeBase64(String name, Slice bytes, JsonGenerator json) throws IOException {
         json.writeFieldName(name + "_base64");
         json.writeBinary(bytes.array(), bytes.start(), bytes.length());
-    }
-
-    /** Decodes in pieces, since an oversized record may be tens of megabytes. */
-    private static boolean isText(Slice bytes) {
-        CharsetDecoder decoder = UTF_8.newDecoder();
-        ByteBuffer in = ByteBuffer.wrap(bytes.array(), bytes.start(), bytes.length());
-        CharBuffer scratch = CharBuffer.allocate(256);
-        CoderResult result;
-        do {
-            result = decoder.decode(in, scratch.clear(), true);
-        } while (result.isOverflow());
-        return !result.isError();
     }
 }

@@ -63,7 +63,7 @@ public record Summary(
         totals.troubles().forEach(trouble -> out.println("  " + trouble));
         if (unread != null) {
             out.println("  reading stopped at " + input.place(unread.id) + " because " + unread.reason
-                    + "; any input from that line on is left unread");
+                    + "; any more input is unread");
         }
         if (totals.saved() > 0) {
             out.println("  " + totals.saved() + " saved in " + rejects + ", which --format jsonl can send again"

@@ -39,7 +39,7 @@ public final class Loader {
         try {
             delivery.begin(input);
             ended = deliverAll();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (e instanceof UsageException usage && !anyTaken) {
                 throw usage;
             }
@@ -51,12 +51,13 @@ public final class Loader {
 
     private boolean deliverAll() throws IOException {
         Entry entry = new Entry();
-        while (pacer.awaitTurn() && !stop.isHalted()) {
+        while (!stop.isHalted()) {
             if (!input.next(entry)) {
                 return true;
             }
             String problem = entry.problem;
             if (problem == null) {
+                pacer.awaitTurn();
                 delivery.send(entry);
             } else {
                 delivery.refuse(entry, problem);
@@ -66,7 +67,7 @@ public final class Loader {
         return false;
     }
 
-    private void note(Exception problem) {
+    private void note(Throwable problem) {
         if (wasStopped(problem)) {
             return;
         }
@@ -75,6 +76,8 @@ public final class Loader {
             ledger.trouble("cannot read " + source + ": it is truncated");
         } else if (problem instanceof IOException || problem instanceof UsageException) {
             ledger.trouble("cannot read " + source + ": " + Text.describe(problem));
+        } else if (problem instanceof OutOfMemoryError) {
+            ledger.trouble("out of memory, perhaps for a very long line; raise -Xmx in JAVA_OPTS");
         } else {
             ledger.trouble(Text.describe(problem));
         }

@@ -3,7 +3,7 @@ package dev.waybill.cli.produce.send;
 import dev.waybill.cli.produce.input.Stop;
 import java.util.concurrent.TimeUnit;
 
-/** {@code --rate}: spaces lines evenly. Time lost to a stall is not made up in a burst. */
+/** {@code --rate}: spaces records evenly. Time lost to a stall is not made up in a burst. */
 final class Pacer {
     /** Enough to make up for oversleeping, which would otherwise cap the rate. */
     private static final long MOST_CREDIT_NS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -17,14 +17,16 @@ final class Pacer {
         this.stop = stop;
     }
 
-    /** Waits until the next line is due. Returns false after a stop, as a drain would have to be slow or a burst. */
-    boolean awaitTurn() {
+    /** Waits until the next record is due. It turns a drain into a halt, as that would have to be slow or a burst. */
+    void awaitTurn() {
         if (intervalNs == 0) {
-            return true;
+            return;
         }
         long nowNs = System.nanoTime();
         long earlyNs = Math.max(dueNs - nowNs, -MOST_CREDIT_NS);
         dueNs = nowNs + earlyNs + intervalNs;
-        return earlyNs > 0 ? !stop.await(earlyNs) : !stop.isRequested();
+        if (stop.await(earlyNs)) {
+            stop.halt(stop.reason());
+        }
     }
 }

@@ -34,34 +34,36 @@ public final class AtomicDelivery implements Delivery {
     private final Ledger ledger;
     private final Stop stop;
     private final Output err;
-    private final String transactionalId;
-    private final boolean timeoutIsOurs;
+    private final Terms terms;
 
     private @Nullable Transactions transactions;
     private boolean badLine;
     private long records;
     private long firstId;
 
-    /** If {@code timeoutIsOurs}, the producer asks for {@link #TIMEOUT}, which may be lowered to suit the broker. */
-    public AtomicDelivery(
-            Connection connection,
-            Ledger ledger,
-            Stop stop,
-            Output err,
-            String transactionalId,
-            boolean timeoutIsOurs) {
+    /**
+     * What is known of the transaction before it begins.
+     *
+     * @param topic null if each record names its own
+     * @param timeoutIsOurs whether the producer asks for {@link #TIMEOUT}, which may be lowered to suit the broker
+     */
+    public record Terms(String transactionalId, @Nullable String topic, boolean timeoutIsOurs) {}
+
+    /** The producer has the transactional id of the terms. */
+    public AtomicDelivery(Connection connection, Ledger ledger, Stop stop, Output err, Terms terms) {
         this.connection = connection;
         this.ledger = ledger;
         this.stop = stop;
         this.err = err;
-        this.transactionalId = transactionalId;
-        this.timeoutIsOurs = timeoutIsOurs;
+        this.terms = terms;
     }
 
     @Override
     public void begin(Input input) {
-        err.println("Transactional id " + transactionalId + ". If this run is killed, another with --transactional-id "
-                + transactionalId + " aborts what it left open.");
+        if (terms.topic != null) {
+            connection.awaitTopic(terms.topic);
+        }
+        err.println("If this run is killed, abort its transaction with --transactional-id " + terms.transactionalId);
         Duration timeout = TIMEOUT;
         while (!tryToInitialise(timeout)) {
             timeout = timeout.dividedBy(2);
@@ -79,12 +81,12 @@ public final class AtomicDelivery implements Delivery {
             return true;
         } catch (KafkaException e) {
             if (Transactions.causedBy(e, AuthorizationException.class)) {
-                throw new UsageException("--atomic needs Write on transactional id " + transactionalId, e);
+                throw new UsageException("--atomic needs Write on transactional id " + terms.transactionalId, e);
             }
             if (!Transactions.causedBy(e, InvalidTxnTimeoutException.class)) {
                 throw e;
             }
-            if (!timeoutIsOurs || timeout.compareTo(SHORTEST_TIMEOUT) < 0) {
+            if (!terms.timeoutIsOurs || timeout.compareTo(SHORTEST_TIMEOUT) < 0) {
                 throw new UsageException("lower transaction.timeout.ms to the broker's transaction.max.timeout.ms", e);
             }
             return false;

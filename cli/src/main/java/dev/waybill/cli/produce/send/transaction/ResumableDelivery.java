@@ -86,7 +86,7 @@ public final class ResumableDelivery implements Delivery {
     /** Fences earlier runs and reads their position. Saving it again proves our rights, and renews its 7 days. */
     private Position takeOver() {
         try {
-            connection.awaiting("the topic", () -> connection.producer().partitionsFor(name.topic()));
+            connection.awaitTopic(name.topic());
             Transactions.initialise(connection);
             Position saved = bookmark.read().orElseGet(this::position);
             Optional<Loss> loss = transactions.commit(() -> bookmark.write(saved));
