@@ -37,7 +37,8 @@ final class Registry implements AutoCloseable {
     private final ReentrantLock lock = new ReentrantLock();
     private @Nullable Metrics metrics;
     private boolean closed;
-    private volatile @Nullable Executor registrar;
+    private volatile @Nullable ThreadPoolExecutor registrar;
+    private volatile @Nullable Thread latestThread;
 
     Registry(ProducerConfig config, String clientId) {
         this.config = config;
@@ -83,8 +84,7 @@ final class Registry implements AutoCloseable {
         try {
             if (metrics == null) {
                 metrics = new Metrics(metricConfig());
-                registrar =
-                        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::thread);
+                registrar = closed ? null : newRegistrar();
                 startReporters(metrics);
             }
             for (Source source = unregistered.poll(); source != null; source = unregistered.poll()) {
@@ -113,9 +113,22 @@ final class Registry implements AutoCloseable {
         }
     }
 
+    /** A source that is added while the registry closes stays queued, so the task to register it can be dropped. */
+    private ThreadPoolExecutor newRegistrar() {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                this::thread,
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+
     private Thread thread(Runnable work) {
         var thread = new Thread(work, "waybill-metrics | " + clientId);
         thread.setDaemon(true);
+        latestThread = thread;
         return thread;
     }
 
@@ -125,11 +138,27 @@ final class Registry implements AutoCloseable {
         try {
             if (!closed) {
                 closed = true;
-                registrar = null;
                 closeReporters();
             }
         } finally {
             lock.unlock();
+        }
+        stopRegistrar();
+    }
+
+    /** With the reporters closed the thread has no more of the application's code to run, so it ends at once. */
+    private void stopRegistrar() {
+        ThreadPoolExecutor background = registrar;
+        if (background != null) {
+            background.shutdown();
+        }
+        Thread thread = latestThread;
+        if (thread != null && !thread.equals(Thread.currentThread())) {
+            try {
+                thread.join(TimeUnit.SECONDS.toMillis(1));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
