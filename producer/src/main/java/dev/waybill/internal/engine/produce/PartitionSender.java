@@ -279,7 +279,8 @@ final class PartitionSender {
         } else if (leader == null) {
             return "a leader: " + partition() + " has no leader. Bring back one of brokers " + layout.replicas();
         } else if (topic.audit().holdsRecords()) {
-            return "the settings of topic " + partition().topic() + " to be read";
+            return "the settings of topic " + partition().topic() + " to be read"
+                    + (delivery.minCopies() > 0 ? ", without which waybill.min.copies lets nothing pass" : "");
         } else if (!session.admits(partition())) {
             return session.waitingFor();
         }
