@@ -1,6 +1,5 @@
 package dev.waybill.sandbox.internal.topics;
 
-import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.sandbox.internal.Waits;
@@ -17,7 +16,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -90,7 +88,9 @@ public final class TopicAdmin implements AutoCloseable {
     void awaitDecidedTransactions() {
         Set<String> decided = decidedTransactions();
         Waits.until("the markers of " + decided + " are written", () -> {
-            decided.retainAll(decidedTransactions());
+            if (!decided.isEmpty()) {
+                decided.retainAll(decidedTransactions());
+            }
             return decided.isEmpty();
         });
     }
@@ -106,9 +106,20 @@ public final class TopicAdmin implements AutoCloseable {
     private Set<String> decidedTransactions() {
         ListTransactionsOptions decided = new ListTransactionsOptions()
                 .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
-        return get(admin().listTransactions(decided).all()).stream()
-                .map(TransactionListing::transactionalId)
-                .collect(toCollection(HashSet::new));
+        Set<String> ids = new HashSet<>();
+        Waits.until("every broker has listed its transactions", () -> {
+            try {
+                get(admin().listTransactions(decided).all()).forEach(listing -> ids.add(listing.transactionalId()));
+                return true;
+            } catch (KafkaException e) {
+                // Kafka's client fails this way, where it should retry, if a broker has only just come or gone.
+                if (e instanceof RetriableException || e.getCause() instanceof IllegalArgumentException) {
+                    return false;
+                }
+                throw e;
+            }
+        });
+        return ids;
     }
 
     private List<TopicPartitionInfo> await(String topic, String what, Predicate<List<TopicPartitionInfo>> condition) {
