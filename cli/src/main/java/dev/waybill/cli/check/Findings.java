@@ -1,14 +1,13 @@
 package dev.waybill.cli.check;
 
 import dev.waybill.cli.check.Report.Step;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The steps taken and the advice given so far. */
+/** The steps taken and the advice given so far, each once. */
 final class Findings {
-    private final List<Step> steps = new ArrayList<>();
+    private final Set<Step> steps = new LinkedHashSet<>();
     private final Set<String> advice = new LinkedHashSet<>();
 
     void passed(String step, String detail) {

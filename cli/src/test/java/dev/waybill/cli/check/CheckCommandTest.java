@@ -114,6 +114,17 @@ class CheckCommandTest {
     }
 
     @Test
+    void aNameThatCannotBeLookedUpIsNamedAndOneGoodAddressIsEnough() {
+        String unknown = "[::zz]:9092"; // Fails without a question to any name server.
+        Run alone = check(unknown, "prices");
+        Run beside = check(unknown + "," + kafka.bootstrapServers(), "prices");
+
+        assertThat(alone.status()).isEqualTo(1);
+        assertThat(alone.out()).containsPattern("FAILED +lookup +::zz");
+        assertThat(beside.status()).as("%s", beside).isZero();
+    }
+
+    @Test
     void aRefusedConnectionIsNamed() {
         Fault closed = kafka.proxy().refuse();
         try (closed) {
