@@ -24,11 +24,29 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** Brokers that go away. Stopping and starting them is slow, so the test follows one outage from end to end. */
+/** Brokers that go away. Stopping and starting them is slow, so one test follows an outage from end to end. */
 @ResourceLock(Clusters.THREE)
 class OutageTest extends OnKafka {
     OutageTest() {
         super(Clusters.three());
+    }
+
+    @Test
+    void aFrozenFollowerHoldsUpAcksAllAndNotAcksOne() {
+        createTopicOn(name, List.of(1, 2, 3), "2");
+        Producer<String, String> all = connectedProducer();
+        Producer<String, String> one = connectedProducer("acks=1", "client.id=other-" + name);
+
+        Stopwatch frozen = Stopwatch.start();
+        kafka.pause(3);
+        written(one.send(record("the leader has it")));
+        // The follower stays in sync for the 4 s of its session, less the time since its last heartbeat.
+        frozen.assertWithin(2000);
+        written(all.send(record("the others have it")));
+        assertThat(frozen.elapsedMs()).isGreaterThan(2000);
+
+        kafka.resume(3);
+        kafka.awaitInSync(name, 3);
     }
 
     @Test

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -44,10 +45,7 @@ class ThreeBrokerTest extends OnKafka {
         written(producer.send(new ProducerRecord<>(safe, "value")));
         written(producer.send(record("value")));
 
-        await().until(() -> !log.warnings("min.insync.replicas").stream()
-                .filter(line -> line.contains(name))
-                .toList()
-                .isEmpty());
+        await().until(() -> log.warnings(name).stream().anyMatch(line -> line.contains("min.insync.replicas")));
         refreshes.awaitHits(refreshes.hits() + 5);
         assertThat(log.warnings("min.insync.replicas"))
                 .filteredOn(line -> line.contains(name))
@@ -130,14 +128,53 @@ class ThreeBrokerTest extends OnKafka {
         for (int move = 0; move < 3; move++) {
             leader = leader % 3 + 1;
             Fault arrived = closeLater(produces().broker(leader).count());
-            kafka.admin()
-                    .alterPartitionReassignments(Map.of(
-                            new TopicPartition(name, 0), Optional.of(new NewPartitionReassignment(List.of(leader)))));
+            moveTo(leader);
             await().until(() -> {
                 IntStream.range(0, 30).forEach(i -> audit.send(producer));
                 return arrived.hits() > 2;
             });
         }
         assertThat(audit.reconcile(kafka)).containsOnlyKeys(Audit.Verdict.WRITTEN);
+    }
+
+    /** The new topic's leader epoch starts again at 0, which would otherwise pass for stale metadata. */
+    @Test
+    void aTopicRecreatedOnAnotherBrokerIsFollowedThere() {
+        kafka.createTopic(name, 1, 1);
+        int old = kafka.leader(name, 0) % 3 + 1;
+        moveTo(old);
+        await().until(() -> kafka.leader(name, 0) == old);
+        Producer<String, String> producer = connectedProducer("waybill.create.topics=false");
+
+        resultOf(kafka.admin().deleteTopics(List.of(name)).all());
+        resultOf(kafka.admin()
+                .createTopics(List.of(new NewTopic(name, Map.of(0, List.of(old % 3 + 1)))))
+                .all());
+        // Brokers apply changes in order, so once all serve a newer topic the old one is gone.
+        Topics.create(kafka, 3);
+
+        assertThat(written(producer.send(record("second life"))).offset()).isZero();
+        assertThat(stored()).containsExactly("second life");
+    }
+
+    @Test
+    void withAcksZeroAClosedConnectionLeadsToTheNewLeader() {
+        kafka.createTopic(name, 1, 1);
+        Producer<String, String> producer = connectedProducer("acks=0");
+        int next = kafka.leader(name, 0) % 3 + 1;
+        Fault arrived = closeLater(produces().broker(next).count());
+        moveTo(next);
+
+        await().untilAsserted(() -> {
+            written(producer.send(record("probe")));
+            assertThat(arrived.hits()).isPositive();
+        });
+    }
+
+    private void moveTo(int broker) {
+        NewPartitionReassignment replicas = new NewPartitionReassignment(List.of(broker));
+        resultOf(kafka.admin()
+                .alterPartitionReassignments(Map.of(new TopicPartition(name, 0), Optional.of(replicas)))
+                .all());
     }
 }

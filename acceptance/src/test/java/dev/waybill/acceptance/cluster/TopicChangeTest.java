@@ -4,11 +4,14 @@ import static dev.waybill.acceptance.support.FailureAssert.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.acceptance.support.Audit;
 import dev.waybill.acceptance.support.OnKafka;
 import dev.waybill.acceptance.support.Topics;
+import dev.waybill.sandbox.Fault;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
@@ -29,6 +32,20 @@ class TopicChangeTest extends OnKafka {
         assertThat(written(producer.send(record("second life"))).offset()).isZero();
         written(producer.send(record("goes on")));
         assertThat(stored()).containsExactly("second life", "goes on");
+    }
+
+    @Test
+    void batchesInFlightWhileTheTopicIsRecreatedKeepTheirOrder() {
+        createTopic(1);
+        Producer<String, String> producer = connectedProducer("waybill.create.topics=false", "batch.size=300");
+        Fault late = closeLater(produces().once().holdRequest());
+        Audit audit = new Audit(name);
+        IntStream.range(0, 100).forEach(i -> audit.send(producer));
+        late.awaitHit();
+        recreateTopic(1);
+        late.release();
+
+        assertThat(audit.reconcile(kafka)).containsOnlyKeys(Audit.Verdict.WRITTEN);
     }
 
     @Test

@@ -59,6 +59,14 @@ class AcknowledgementTest extends OnKafka {
         await().until(() -> stored().equals(values));
     }
 
+    @Test
+    void aConnectionThatWasClosedAsIdleCostsNoAttempt() {
+        Producer<String, String> producer = connectedProducer("retries=0", "connections.max.idle.ms=1000");
+        await().until(() -> metric(producer, "connection-count") == 0);
+
+        assertThat(written(producer.send(record("second"))).offset()).isOne();
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void aRecordGetsOneAttemptMoreThanItsRetries(int retries) {

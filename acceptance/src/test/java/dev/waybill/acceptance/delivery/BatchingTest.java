@@ -100,12 +100,4 @@ class BatchingTest extends OnKafka {
         producer.flush();
         assertThat(stored()).endsWith(values.toArray(String[]::new));
     }
-
-    private static double metric(Producer<?, ?> producer, String name) {
-        return producer.metrics().values().stream()
-                .filter(metric -> metric.metricName().name().equals(name))
-                .mapToDouble(metric -> (Double) metric.metricValue())
-                .findFirst()
-                .orElseThrow();
-    }
 }

@@ -11,6 +11,7 @@ import dev.waybill.acceptance.support.OnKafka;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.sandbox.Fault;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -23,9 +24,11 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,6 +170,20 @@ class CallbackTest extends OnKafka {
     }
 
     @Test
+    void anInterceptorsAcknowledgementIsACallbackToo() {
+        Map<String, Object> settings = settings("interceptor.classes=" + RunsATask.class.getName());
+        CompletableFuture<Producer<?, ?>> made = new CompletableFuture<>();
+        FutureTask<Boolean> flush = new FutureTask<>(() -> made.join().flush(), true);
+        settings.put("task", flush);
+        Producer<String, String> producer =
+                closeLater(new WaybillProducer<>(settings, new StringSerializer(), new StringSerializer()));
+        made.complete(producer);
+        written(producer.send(record("value")));
+
+        assertRefused(flush);
+    }
+
+    @Test
     void closeInsideACallbackDoesNotWaitForItself() {
         Producer<String, String> producer = producer();
         Future<RecordMetadata> leftOver = resultOf(insideACallback(producer, () -> {
@@ -197,5 +214,28 @@ class CallbackTest extends OnKafka {
 
     private static void assertRefused(Future<?> call) {
         assertThatThrownBy(call::get).cause().isInstanceOf(KafkaException.class).hasMessageContaining(DEADLOCK);
+    }
+
+    /** Runs the setting called "task" at each acknowledgement. */
+    public static final class RunsATask implements ProducerInterceptor<String, String> {
+        private Runnable task = () -> {};
+
+        @Override
+        public void configure(Map<String, ?> settings) {
+            task = (Runnable) settings.get("task");
+        }
+
+        @Override
+        public ProducerRecord<String, String> onSend(ProducerRecord<String, String> record) {
+            return record;
+        }
+
+        @Override
+        public void onAcknowledgement(RecordMetadata metadata, Exception error) {
+            task.run();
+        }
+
+        @Override
+        public void close() {}
     }
 }

@@ -44,6 +44,15 @@ class ExactlyOnceTest extends OnKafka {
     }
 
     @Test
+    void theAuditThatOtherTestsRelyOnFindsSuchADuplicate() {
+        closeLater(produces().once().dropReply());
+        Audit audit = new Audit(name);
+        audit.send(producer("enable.idempotence=false"));
+
+        assertThatThrownBy(() -> audit.reconcile(kafka)).hasMessageContaining("is stored again");
+    }
+
+    @Test
     void aLostAcknowledgementLeavesOneCopyWithIdempotence() {
         Fault lost = closeLater(produces().once().dropReply());
         assertThat(written(producer().send(record("price"))).offset()).isZero();

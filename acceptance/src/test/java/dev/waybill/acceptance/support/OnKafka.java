@@ -125,6 +125,14 @@ public abstract class OnKafka {
         }
     }
 
+    protected static double metric(Producer<?, ?> producer, String name) {
+        return producer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals(name))
+                .mapToDouble(metric -> (Double) metric.metricValue())
+                .findFirst()
+                .orElseThrow();
+    }
+
     protected static ConditionFactory await() {
         return Awaitility.await()
                 .atMost(PATIENCE)

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.acceptance.support.Audit;
 import dev.waybill.acceptance.support.OnKafka;
 import dev.waybill.acceptance.support.Topics;
+import dev.waybill.acceptance.support.Workers;
 import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Sandbox;
@@ -19,6 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -278,6 +283,38 @@ abstract class TransactionCases extends OnKafka {
 
         assertThat(committed()).containsExactly("by a writer");
         assertThat(Topics.values(kafka.readCommitted(other))).containsExactly("unplaced");
+    }
+
+    @Test
+    void aSendThatRacesACommitIsEitherRefusedOrCommitted() throws Exception {
+        WaybillProducer<String, String> producer = transactional("compression.type=lz4");
+        Audit audit = new Audit(name);
+        AtomicBoolean running = new AtomicBoolean(true);
+        closeLater(() -> running.set(false));
+        Semaphore accepted = new Semaphore(0);
+        Workers senders = Workers.start(3, worker -> {
+            while (running.get()) {
+                try {
+                    audit.send(producer);
+                    accepted.release();
+                    LockSupport.parkNanos(10_000);
+                } catch (IllegalStateException betweenTransactions) {
+                    LockSupport.parkNanos(1_000_000);
+                }
+            }
+        });
+        for (int i = 0; i < 20; i++) {
+            accepted.drainPermits();
+            producer.beginTransaction();
+            accepted.acquire(1 + i * 5);
+            producer.commitTransaction();
+        }
+        running.set(false);
+        senders.join();
+
+        Map<Audit.Verdict, Long> verdicts = audit.reconcile(kafka);
+        assertThat(verdicts).containsOnlyKeys(Audit.Verdict.WRITTEN, Audit.Verdict.SEND_THREW);
+        assertThat((long) committed().size()).isEqualTo(verdicts.get(Audit.Verdict.WRITTEN));
     }
 
     @Test
