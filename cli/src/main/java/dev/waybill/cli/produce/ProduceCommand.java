@@ -76,6 +76,8 @@ public final class ProduceCommand extends Subcommand {
         Map<String, String> settings = cluster.settings();
         // Brokers' quotas and dashboards know the tool that this replaces by that name.
         settings.putIfAbsent("client.id", "console-producer");
+        // Starting JMX would be a sixth of a short run.
+        settings.putIfAbsent("metric.reporters", "");
         tuning.applyTo(settings);
         sending.applyTo(settings, records.topic());
         boolean hasServers = !settings.getOrDefault(ClusterOptions.SERVERS, "").isBlank();

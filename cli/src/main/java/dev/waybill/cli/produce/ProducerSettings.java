@@ -34,7 +34,7 @@ final class ProducerSettings {
 
     /** A misspelt setting, or one of librdkafka's, would otherwise be ignored in silence. */
     static void noticeStrangers(Map<String, String> settings, Consumer<String> notices) {
-        if (PLUG_INS.stream().anyMatch(settings::containsKey)) {
+        if (PLUG_INS.stream().anyMatch(key -> !settings.getOrDefault(key, "").isBlank())) {
             return;
         }
         Set<String> known = ProducerConfig.configNames();

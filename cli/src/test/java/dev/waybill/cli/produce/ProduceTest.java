@@ -290,6 +290,12 @@ class ProduceTest {
     }
 
     @Test
+    void aMisspeltSettingIsPointedOut() {
+        assertThat(Run.waybill(into("unused", "-X", "ack=1")).err())
+                .isEqualTo("warning: ack is not a producer setting and has no effect\n");
+    }
+
+    @Test
     void settingsThatContradictEachOtherAreAUsageError() {
         Run run = Run.piping("a\n", into("unused", "-X", "acks=1", "-X", "enable.idempotence=true"));
 
