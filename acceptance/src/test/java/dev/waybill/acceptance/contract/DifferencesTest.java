@@ -8,6 +8,7 @@ import dev.waybill.acceptance.support.LogCapture;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
+import dev.waybill.sandbox.Traffic;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,6 +96,44 @@ class DifferencesTest {
         assertThatThrownBy(() -> Client.WAYBILL.create(config))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("transaction.two.phase.commit.enable");
+    }
+
+    @Test
+    void theSetUpTimeoutCoversMoreThanTheTcpHandshake() throws Exception {
+        String topic = Topics.create(Clusters.single(), 1);
+        Map<String, Object> config = config("socket.connection.setup.timeout.ms", 200);
+        config.put("request.timeout.ms", 600_000);
+        config.put("max.block.ms", 45_000); // Three set-ups at the default timeouts would take longer.
+
+        try (Fault held = Clusters.single()
+                        .proxy()
+                        .client(clientId)
+                        .api(Api.API_VERSIONS)
+                        .times(3)
+                        .holdRequest();
+                var producer = Client.WAYBILL.create(config)) {
+            assertThat(producer.send(new ProducerRecord<>(topic, "a")).get().offset())
+                    .isZero();
+            assertThat(held.hits()).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void theRebootstrapTriggerAlsoEndsAMetadataRequestThatIsOut() throws Exception {
+        String topic = Topics.create(Clusters.single(), 1);
+        Map<String, Object> config = config("metadata.recovery.rebootstrap.trigger.ms", 1000);
+        config.putAll(Map.of("metadata.max.age.ms", 100, "request.timeout.ms", 600_000));
+        Traffic metadata = Clusters.single().proxy().client(clientId).api(Api.METADATA);
+
+        try (var producer = Client.WAYBILL.create(config)) {
+            producer.partitionsFor(topic);
+            try (Fault held = metadata.once().holdRequest()) {
+                held.awaitHit();
+                try (Fault later = metadata.count()) {
+                    Contract.eventually().until(() -> later.hits() > 0);
+                }
+            }
+        }
     }
 
     /** Each metric's name, group, tags and type of value. */
