@@ -314,7 +314,8 @@ public final class TransactionalSession extends Session implements Coordinator.L
     }
 
     private void end(boolean commit) {
-        if (!begunAtCoordinator) {
+        // An addition that went unanswered may have begun it, and raising the epoch of an open one would fence us.
+        if (!begunAtCoordinator && (commit || !epochSpoilt)) {
             ended(null);
             return;
         }
@@ -330,10 +331,11 @@ public final class TransactionalSession extends Session implements Coordinator.L
         boolean inDoubt = commit && call != null && call.wasEverInDoubt();
         String note = inDoubt ? ". An earlier attempt went unanswered, so the commit may have taken effect" : "";
         KafkaException cause = TransactionErrors.exception(Api.END_TXN, error, note);
+        boolean neverBegun = !begunAtCoordinator && error == ErrorCode.INVALID_TXN_STATE;
         epochSpoilt = true;
         if (commit && !inDoubt && TransactionErrors.isAbortable(Api.END_TXN, error)) {
             state.commitFailed(cause);
-        } else if (!commit && error == ErrorCode.UNKNOWN_PRODUCER_ID) {
+        } else if (!commit && (error == ErrorCode.UNKNOWN_PRODUCER_ID || neverBegun)) {
             ended(null);
         } else {
             halt(cause);
