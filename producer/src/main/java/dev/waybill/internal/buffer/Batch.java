@@ -110,7 +110,9 @@ public final class Batch implements Receipt.Source {
         MemoryBudget budget = buffer.budget();
         int capacity = block.capacity();
         int needed = block.size() + recordBytes;
-        int grown = needed <= capacity ? capacity : budget.capacityFor(Math.max(needed, Math.min(limit, 2 * capacity)));
+        int grown = needed <= capacity
+                ? capacity
+                : budget.capacityFor(Math.max(needed, Math.min(limit, 2 * capacity)), anyway);
         int moreCredit = bookkeeping <= credit ? 0 : Math.max(2 * bookkeeping, grown / 8);
         long extra = (long) grown - capacity + moreCredit;
         if (anyway) {

@@ -76,6 +76,11 @@ public final class MemoryBudget {
         return rounded <= totalBytes / FAIR_SHARE ? rounded : bytes;
     }
 
+    /** As {@link #capacityFor(int)}. Memory that is taken {@code anyway} is rounded up only while there is plenty. */
+    int capacityFor(int bytes, boolean anyway) {
+        return anyway && !isPlentiful(bytes) ? bytes : capacityFor(bytes);
+    }
+
     /** Whether this much can be taken on a guess, with half of the budget still to spare. */
     boolean isPlentiful(int bytes) {
         return freeBytes() - 2L * bytes > totalBytes / 2;

@@ -9,6 +9,7 @@ import dev.waybill.internal.completion.Receipt;
 import dev.waybill.internal.support.Signal;
 import dev.waybill.internal.wire.batch.Fields;
 import dev.waybill.internal.wire.batch.LooseRecord;
+import dev.waybill.internal.wire.batch.RecordBlock;
 import java.util.function.IntSupplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.common.KafkaException;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A record from {@code sendAsync} that waits for its topic's metadata. It ends either placed in a lane or failed. */
 final class ParkedRecord implements Pending {
-    /** This object and its parts, beyond the record's bytes. */
-    private static final int OWN_BYTES = 256;
+    /** What a batch of this record alone would take beyond the record's bytes, which is more than this object does. */
+    private static final int OWN_BYTES = RecordBlock.HEADER_BYTES + Batch.OWN_BYTES + Batch.CALLBACK_BYTES;
 
     final LooseRecord content;
     final long entryNs;
