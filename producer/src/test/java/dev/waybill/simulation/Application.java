@@ -141,6 +141,9 @@ final class Application {
                 if (!(failure instanceof TimeoutException && repeatOnTimeout)) {
                     return false;
                 }
+            } catch (IllegalStateException wrongState) {
+                world.check(!producer.isAlive(), "%s was refused: %s", name, wrongState);
+                return false;
             }
         }
     }

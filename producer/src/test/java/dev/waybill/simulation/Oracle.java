@@ -9,16 +9,20 @@ import dev.waybill.simulation.cluster.Log;
 import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -26,6 +30,15 @@ import org.apache.kafka.common.utils.Utils;
  * only what Kafka itself allows, each case where it applies.
  */
 final class Oracle {
+    /** The faults after which retrying may not help. */
+    private static final Set<Fault> REFUSALS = EnumSet.of(
+            Fault.BATCH_REFUSED,
+            Fault.SEQUENCE_ERROR,
+            Fault.FATAL_ERROR,
+            Fault.METADATA_ERROR,
+            Fault.PRODUCER_STATE_EXPIRES,
+            Fault.TOPIC_RECREATED);
+
     private final World world;
     private final Cluster cluster;
     private final Settings settings;
@@ -53,6 +66,7 @@ final class Oracle {
             checkPlace(sent);
             checkTiming(sent);
             checkBlame(sent);
+            checkPersistence(sent);
         }
         for (List<Entry> log : logs) {
             checkOnceAndInOrder(log);
@@ -131,16 +145,28 @@ final class Oracle {
         }
         world.check(!sent.failure().recordRefused(), "%s is blamed, and nothing is wrong with it", sent);
         if (failsOnItsOwn() && sent.failedAs(Outcome.NOT_WRITTEN)) {
-            boolean forAnother = sent.error instanceof InvalidRecordException
-                    || sent.error instanceof InvalidTimestampException
-                    || sent.error instanceof RecordTooLargeException;
-            world.check(!forAnother, "%s failed for another record's fault", sent);
+            world.check(!wasRefused(sent), "%s failed for another record's fault", sent);
         }
-        boolean hadAmpleTime =
-                delivery.timeoutNs() >= 30_000 * World.MS && sent.failure().attempts() > 0;
-        if (world.struck().isEmpty() && hadAmpleTime && failsOnItsOwn()) {
-            world.check(!isTimeout(sent), "%s expired although nothing went wrong", sent);
+    }
+
+    /** Given the time and the retries to outlast the storm, a record that was sent at all gets through. */
+    private void checkPersistence(Sent sent) {
+        boolean patient = delivery.timeoutNs() >= 30_000 * World.MS && delivery.retries() == Integer.MAX_VALUE;
+        if (!patient
+                || !failsOnItsOwn()
+                || sent.error == null
+                || !isSound(sent)
+                || sent.failure().attempts() == 0) {
+            return;
         }
+        boolean closedOn = sent.error.getClass() == KafkaException.class;
+        boolean refused =
+                sent.error instanceof UnknownServerException || !Collections.disjoint(world.struck(), REFUSALS);
+        // The failure of another batch, or of another record in its own, can leave a doubt that nothing resolves.
+        boolean stranded = sent.failedAs(Outcome.UNKNOWN)
+                && !isTimeout(sent)
+                && records.stream().anyMatch(Oracle::wasRefused);
+        world.check(closedOn || refused || stranded, "%s failed, although every fault could be outlasted", sent);
     }
 
     private void checkOnceAndInOrder(List<Entry> log) {
@@ -235,6 +261,13 @@ final class Oracle {
 
     private static boolean isSound(Sent sent) {
         return !sent.isInvalid() && sent.record.value().length <= Sender.LARGEST_SOUND_VALUE;
+    }
+
+    private static boolean wasRefused(Sent sent) {
+        return sent.error instanceof InvalidRecordException
+                || sent.error instanceof InvalidTimestampException
+                || sent.error instanceof RecordTooLargeException
+                || sent.error instanceof UnknownServerException;
     }
 
     private static boolean isTimeout(Sent sent) {

@@ -3,6 +3,7 @@ package dev.waybill.simulation;
 import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.completion.Failure;
+import dev.waybill.internal.support.Nanos;
 import dev.waybill.simulation.Sent.Via;
 import dev.waybill.simulation.cluster.Cluster;
 import dev.waybill.simulation.world.Dice;
@@ -107,6 +108,10 @@ final class Sender {
             decide(sent, -1, -1, Failure.unsent(false).attachTo(thrown));
         }
         sent.accepted = true;
+        long mayBlockNs = via == Via.ASYNC
+                ? 0
+                : producer.core.buffer().settings().delivery().maxBlockNs();
+        world.check(world.nowNs() - sent.sentNs <= mayBlockNs, "Sending record %d blocked for too long", sent.id);
         return sent;
     }
 
@@ -117,10 +122,8 @@ final class Sender {
                 futures.put(sent, producer.sender.send(sent.record, null));
                 pollFutures();
             }
-            case ASYNC -> {
+            case ASYNC ->
                 producer.sender.sendAsync(sent.record).whenComplete((where, error) -> calledBack(sent, where, error));
-                world.check(world.nowNs() == sent.sentNs, "sendAsync blocked");
-            }
             case WRITER ->
                 writers.computeIfAbsent(sent.record.topic(), Writer::new).write(sent);
         }
@@ -140,6 +143,18 @@ final class Sender {
         }
         if (sendsFromCallbacks && !world.isCalm() && dice.oneIn(6)) {
             send(Via.ASYNC, anyRecord());
+        }
+        if (dice.oneIn(500)) {
+            world.check(flushIsRefused(), "flush was allowed inside a callback");
+        }
+    }
+
+    private boolean flushIsRefused() {
+        try {
+            producer.flusher.flush(Nanos.LONGEST);
+            return false;
+        } catch (KafkaException refused) {
+            return true;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.simulation;
 
+import dev.waybill.internal.buffer.MemoryBudget;
 import dev.waybill.internal.completion.Callbacks;
 import dev.waybill.internal.engine.Core;
 import dev.waybill.internal.engine.Engine;
@@ -89,6 +90,15 @@ final class SimulatedProducer {
         world.check(engine.isStopped(), "The engine outlived close");
     }
 
+    /** Closes, or dies, in the middle of whatever the application is doing. */
+    void endFromAnotherThread() {
+        world.trace("another thread ends the producer");
+        Runnable crash = () -> engine.crashSoon(new IllegalStateException("a simulated crash"));
+        world.dice()
+                .pick(List.<Runnable>of(engine::close, engine::closeNow, crash))
+                .run();
+    }
+
     private void wakeUp() {
         turnWithin(world.dice().between(0, 100_000));
     }
@@ -121,6 +131,12 @@ final class SimulatedProducer {
         nextTurnNs = Nanos.NEVER;
         engine.setTime(world.nowNs());
         long delayNs = engine.work();
+        // Records that were accepted may overdraw the budget while they are being split or moved.
+        MemoryBudget budget = core.buffer().budget();
+        world.check(
+                budget.usedBytes() <= budget.totalBytes() * 3 / 2,
+                "The buffer has grown to %d bytes",
+                budget.usedBytes());
         if (engine.isStopped()) {
             network.close();
         } else if (delayNs != Machine.NO_DEADLINE) {

@@ -11,16 +11,23 @@ import dev.waybill.simulation.cluster.Upheavals;
 import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.World;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** One run: a storm of faults, a calm in which the producer must recover, a close, and the judgement. */
 final class Simulation {
     /** Long enough for every upheaval to heal and every late request to arrive. */
     private static final long SETTLE_NS = (Upheavals.LONGEST_MS + 2L * ModelNetwork.LONGEST_DELAY_MS) * World.MS;
+
+    /** Faults that an idle producer learns of only by a failure. */
+    private static final Set<Fault> UNSETTLING =
+            EnumSet.of(Fault.TOPIC_RECREATED, Fault.PRODUCER_STATE_EXPIRES, Fault.METADATA_ERROR);
 
     private final World world;
     private final Cluster cluster;
@@ -31,10 +38,14 @@ final class Simulation {
 
     /** Sets up the run for a seed. The trace may be null. */
     Simulation(long seed, Consumer<String> trace) {
-        world = new World(seed, trace);
-        world.trace("seed %d, with faults %s", seed, world.enabledFaults());
+        Focus focus = Focus.of(seed);
+        world = new World(seed, focus.faults(), trace);
+        world.trace("seed %d looks at %s, with faults %s", seed, focus.name(), world.enabledFaults());
         cluster = new Cluster(world);
-        settings = RandomSettings.draw(world.dice());
+        settings = Stream.generate(() -> RandomSettings.draw(world.dice()))
+                .filter(focus.settings())
+                .findFirst()
+                .orElseThrow();
         world.trace("%s", settings);
         boolean transactional = settings.delivery().transactionalId() != null;
         producer = new SimulatedProducer(world, cluster, settings);
@@ -50,6 +61,9 @@ final class Simulation {
         new Upheavals(world, cluster).schedule(spanMs);
         // However badly the application is held up, the storm ends.
         world.after((spanMs + 15_000) * World.MS, world::stopFaults);
+        if (closesInTheStorm && dice.oneIn(3)) {
+            world.after(dice.spanNs(spanMs), producer::endFromAnotherThread);
+        }
         application.work(spanMs, closesInTheStorm);
         if (closesInTheStorm) {
             world.pause(dice.spanNs(50));
@@ -86,6 +100,8 @@ final class Simulation {
 
     private void checkRecovery() {
         world.runUntil(() -> producer.core.buffer().ledger().unfinished().isEmpty(), Nanos.LONGEST);
+        // A batch that expired in flight keeps its bytes until its request has ended.
+        world.pause(Nanos.ofMs(settings.connections().requestTimeoutMs()));
         checkMemoryIsReturned();
         int turnsBefore = producer.turns();
         world.pause(1_000 * World.MS);
@@ -94,10 +110,15 @@ final class Simulation {
             return;
         }
         world.check(producer.isAlive(), "The producer has stopped without cause");
-        boolean stopped =
-                settings.delivery().stopOnFailure() && !records().stream().allMatch(Sent::succeeded);
+
         // What it knows of leaders and topics may be stale, and finding that out can cost a record or a transaction.
-        boolean recovered = stopped || IntStream.range(0, 4).anyMatch(unused -> probe());
+        boolean mayCostRecords =
+                settings.delivery().retries() < Integer.MAX_VALUE || !Collections.disjoint(faults(), UNSETTLING);
+        if (settings.delivery().stopOnFailure()
+                && (mayCostRecords || !records().stream().allMatch(Sent::succeeded))) {
+            return;
+        }
+        boolean recovered = IntStream.range(0, mayCostRecords ? 4 : 1).anyMatch(unused -> probe());
         world.check(recovered, "Sends still fail after the faults have stopped");
     }
 

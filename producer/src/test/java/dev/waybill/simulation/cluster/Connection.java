@@ -1,5 +1,6 @@
 package dev.waybill.simulation.cluster;
 
+import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.Request;
@@ -7,8 +8,11 @@ import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.errors.NetworkException;
 
 /**
@@ -16,6 +20,10 @@ import org.apache.kafka.common.errors.NetworkException;
  * the producer has closed its end and moved on.
  */
 final class Connection {
+    /** A late copy of one of these can lead the coordinator to fence the very producer that sent it. */
+    private static final Set<Api> CAN_FENCE =
+            EnumSet.of(Api.INIT_PRODUCER_ID, Api.ADD_PARTITIONS_TO_TXN, Api.ADD_OFFSETS_TO_TXN);
+
     private final World world;
     private final Cluster cluster;
     private final Broker broker;
@@ -40,7 +48,7 @@ final class Connection {
         if (!severed && world.strikes(Fault.LOST_REQUEST)) {
             sever();
         }
-        long arrivalNs = world.nowNs() + travelNs(Fault.LATE_REQUEST);
+        long arrivalNs = world.nowNs() + (straggles(request) ? straggle() : travelNs(Fault.LATE_REQUEST));
         enqueue(() -> world.after(Math.max(0, arrivalNs - world.nowNs()), () -> serve(request, version, batches)));
     }
 
@@ -66,6 +74,17 @@ final class Connection {
         }
     }
 
+    /** Transactions end seldom and a late end does most harm, so that request gets more chances. */
+    private boolean straggles(Request<?> request) {
+        int chances = request.api() == Api.END_TXN || request.api() == Api.TXN_OFFSET_COMMIT ? 4 : 1;
+        return IntStream.range(0, chances).anyMatch(unused -> world.strikes(Fault.STRAGGLER));
+    }
+
+    private long straggle() {
+        toProducer(0, () -> link.fail(new NetworkException("connection reset")));
+        return world.dice().spanNs(1_500);
+    }
+
     private void enqueue(Runnable step) {
         inbound.add(step);
         if (!busy) {
@@ -85,6 +104,9 @@ final class Connection {
             return;
         }
         world.trace("%s serves %s from %s", broker, request.api(), link);
+        if (link.isClosed() && CAN_FENCE.contains(request.api())) {
+            cluster.coordinator().noteLateRequest();
+        }
         int throttleMs = world.strikes(Fault.THROTTLE) ? world.dice().between(1, 600) : 0;
         Consumer<Object> respond = reply -> {
             if (request.expectsReply()) {

@@ -49,6 +49,7 @@ public final class Coordinator {
 
     private int timeoutMs;
     private int transactions;
+    private boolean hadLateRequest;
 
     Coordinator(World world, Cluster cluster) {
         this.world = world;
@@ -85,8 +86,13 @@ public final class Coordinator {
     /** Another instance starts under the same transactional id. */
     void admitRival() {
         if (current != null) {
+            cluster.refuseForGood();
             bumpFor(null);
         }
+    }
+
+    void noteLateRequest() {
+        hadLateRequest = true;
     }
 
     long producerId() {
@@ -148,6 +154,9 @@ public final class Coordinator {
             current = new Identity(cluster.newProducerId(), (short) world.dice().pick(0, 0, LAST_EPOCH - 2));
             return ErrorCode.NONE;
         }
+        if (hadLateRequest && (caller == null || state == State.ONGOING)) {
+            cluster.refuseForGood();
+        }
         if (state == State.ONGOING) {
             fence();
         }
@@ -157,10 +166,7 @@ public final class Coordinator {
         if (caller != null && !caller.equals(current)) {
             return caller.equals(previous) ? ErrorCode.NONE : ErrorCode.PRODUCER_FENCED;
         }
-        if (caller == null) {
-            // Even the producer's own first request does this, when it arrives after its retry.
-            cluster.refuseForGood();
-        }
+
         bump(caller);
         state = State.EMPTY;
         return ErrorCode.NONE;
@@ -222,13 +228,13 @@ public final class Coordinator {
         world.after(timeoutMs * World.MS, () -> {
             if (state == State.ONGOING && transactions == transaction) {
                 world.trace("the transaction times out");
+                cluster.refuseForGood();
                 fence();
             }
         });
     }
 
     private void fence() {
-        cluster.refuseForGood();
         Identity fenced = new Identity(current.producerId, (short) (current.epoch + 1));
         bump(null);
         writeMarkers(fenced, false);

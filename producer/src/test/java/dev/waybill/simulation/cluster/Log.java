@@ -97,6 +97,16 @@ public final class Log {
         return null;
     }
 
+    /** Whether this batch is in the log, and too many have followed it for a retry to be recognised. */
+    boolean hasOutrun(Batch batch) {
+        long fromItOn = items.stream()
+                .filter(item -> item instanceof Stored stored && stored.batch.producerId() == batch.producerId())
+                .map(item -> ((Stored) item).batch)
+                .dropWhile(earlier -> !earlier.equals(batch))
+                .count();
+        return batch.isIdempotent() && forgotten.isEmpty() && fromItOn > BATCHES_REMEMBERED;
+    }
+
     /**
      * Checks a batch's epoch and sequence.
      *

@@ -6,6 +6,7 @@ import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.Request;
+import dev.waybill.internal.wire.Throttled;
 import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.World;
 import java.nio.ByteBuffer;
@@ -33,6 +34,7 @@ final class ModelLink implements Link {
     private final Consumer<Runnable> onNetworkThread;
     private final Queue<Queued> unwritten = new ArrayDeque<>();
     private Connection connection;
+    private long throttledUntilNs;
     private boolean finishing;
     private boolean closed;
 
@@ -59,6 +61,7 @@ final class ModelLink implements Link {
                 "Brokers do not speak version %d of %s",
                 version,
                 request.api());
+        world.check(world.nowNs() >= throttledUntilNs, "A request was sent on %s while it was throttled", name);
         List<ByteBuffer> copies = new ArrayList<>();
         if (request instanceof Produce.Call call) {
             for (Produce.Part part : call.parts()) {
@@ -99,11 +102,16 @@ final class ModelLink implements Link {
         return "the connection";
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     void receive(Object reply) {
         report(() -> {
             if (world.isTracing()) {
                 world.trace("%s <- %s", name, Messages.describe(reply));
             }
+            throttledUntilNs = world.nowNs() + ((Throttled) reply).throttleMs() * World.MS;
             listener.onReply(reply);
         });
     }
@@ -179,6 +187,11 @@ final class ModelLink implements Link {
             world.check(
                     batch.transactional() == (call.transactionalId() != null),
                     "A batch has the wrong transactional flag");
+            Partition partition = cluster.partition(part.partition());
+            world.check(
+                    partition == null || !partition.log.hasOutrun(batch),
+                    "The broker has forgotten %s by the time of its retry",
+                    batch);
             cluster.departed(batch);
             batches.add(batch);
         }

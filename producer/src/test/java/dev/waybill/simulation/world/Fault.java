@@ -11,6 +11,8 @@ public enum Fault {
     LOST_REQUEST,
     /** A request is held on its way, and may arrive long after its connection was closed. */
     LATE_REQUEST,
+    /** The connection is reset at once, and the request goes on to arrive after its own retry. */
+    STRAGGLER,
     LOST_REPLY,
     LATE_REPLY,
     THROTTLE,

@@ -34,13 +34,17 @@ public final class World {
     private boolean calm;
     private Violation violation;
 
-    /** Starts a run. The trace may be null. */
-    public World(long seed, Consumer<String> trace) {
+    /** Starts a run with a few faults of the seed's choosing, and {@code certain} ones. The trace may be null. */
+    public World(long seed, Set<Fault> certain, Consumer<String> trace) {
         this.dice = new Dice(seed);
         this.trace = trace;
-        int rarity = dice.pick(2, 4, 4, 8, 8, 16, 64);
+        int rarity = certain.isEmpty() ? dice.pick(2, 4, 4, 8, 8, 16, 64) : 32;
         for (Fault fault : Fault.values()) {
-            if (dice.oneIn(fault == Fault.FATAL_ERROR ? 4 * rarity : rarity)) {
+            // A run that ends the producer early shows little else.
+            boolean deadly = fault == Fault.FATAL_ERROR || fault == Fault.RIVAL_PRODUCER;
+            if (certain.contains(fault)) {
+                odds.put(fault, dice.pick(3, 6));
+            } else if (dice.oneIn(deadly ? 3 * rarity : rarity)) {
                 odds.put(fault, dice.pick(3, 6, 12, 30));
             }
         }
