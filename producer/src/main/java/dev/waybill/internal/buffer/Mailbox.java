@@ -80,10 +80,11 @@ public final class Mailbox {
         ring();
     }
 
-    /** Hands the engine what has arrived. */
+    /** Hands the engine what had arrived before this call. Senders may write faster than it reads, for ever. */
     public void deliver(Reader reader) {
-        for (Consumer<Reader> letter = letters.poll(); letter != null; letter = letters.poll()) {
-            letter.accept(reader);
+        // A letter may itself call this method, which then uses up the outer call's share too.
+        for (int left = letters.size(); left > 0 && !letters.isEmpty(); left--) {
+            letters.remove().accept(reader);
         }
     }
 

@@ -116,23 +116,26 @@ public final class Engine implements Machine {
 
     @Override
     public long work() {
+        // Mail is read once a turn. The clock and the sockets stand still in here, so senders must not prolong it.
+        if (!stopped) {
+            mailbox.deliver(reader);
+        }
         while (!stopped) {
             pass();
             boolean pacing = shipping.isPacing();
-            mailbox.setMuted(pacing);
-            if (agenda.nextNs() > agenda.now() && (pacing || mailbox.isEmpty())) {
-                break;
+            long nextNs = agenda.nextNs();
+            if (!stopped && nextNs > agenda.now()) {
+                mailbox.setMuted(pacing);
+                if (!pacing && !mailbox.isEmpty()) {
+                    return 0;
+                }
+                return nextNs == Nanos.NEVER ? NO_DEADLINE : nextNs - agenda.now();
             }
         }
-        long nextNs = agenda.nextNs();
-        return stopped || nextNs == Nanos.NEVER ? NO_DEADLINE : nextNs - agenda.now();
+        return NO_DEADLINE;
     }
 
     private void pass() {
-        mailbox.deliver(reader);
-        if (stopped) {
-            return;
-        }
         agenda.beginPass();
         shipping.work(closing || mailbox.isFlushing() || session.isEnding());
         session.work();
