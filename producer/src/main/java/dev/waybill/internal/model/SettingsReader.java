@@ -103,12 +103,17 @@ public final class SettingsReader {
         int maxRequestBytes = config.getInt("max.request.size");
         return new Settings.Batching(
                 isSet("batch.size") ? config.getInt("batch.size") : Settings.AUTOMATIC,
-                isSet("linger.ms") ? nanos("linger.ms") : Settings.AUTOMATIC,
+                isSet("linger.ms") ? lingerNs() : Settings.AUTOMATIC,
                 maxRequestBytes,
                 isSet("max.request.size") ? maxRequestBytes : AUTOMATIC_REQUEST_BYTES,
                 config.getLong("buffer.memory"),
                 compression,
                 known.containsKey(levelKey) ? config.getInt(levelKey) : 0);
+    }
+
+    /** A batch may expire in the last tenth of its time, so it must not still be lingering then. */
+    private long lingerNs() {
+        return Math.min(nanos("linger.ms"), deliveryTimeoutNs() / 10 * 9);
     }
 
     private Settings.Partitioning partitioning() {

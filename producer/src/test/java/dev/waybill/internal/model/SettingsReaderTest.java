@@ -37,6 +37,14 @@ class SettingsReaderTest {
     }
 
     @Test
+    void lingeringEndsBeforeABatchCanExpire() {
+        Settings settings = read(Map.of("linger.ms", 199_000, "request.timeout.ms", 1000));
+
+        assertThat(settings.delivery().timeoutNs()).isEqualTo(Nanos.ofMs(200_000));
+        assertThat(settings.batching().lingerNs()).isEqualTo(Nanos.ofMs(180_000));
+    }
+
+    @Test
     void theLargestValuesDoNotOverflow() {
         Settings settings = read(Map.of(
                 "delivery.timeout.ms", Integer.MAX_VALUE, "linger.ms", Long.MAX_VALUE, "max.block.ms", Long.MAX_VALUE));
