@@ -47,6 +47,7 @@ public final class Parking {
                 return false;
             }
             long unused = topic.ask(partition, entryNs);
+            topic.checkNotStopped();
             topic.checkNotRefused();
             ParkedRecord record =
                     new ParkedRecord(topic, buffer.ledger(), content, partition, partitioner, entryNs, callback);

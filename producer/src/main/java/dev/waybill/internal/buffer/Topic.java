@@ -142,7 +142,10 @@ public final class Topic {
         }
     }
 
-    /** Throws if an earlier failure has stopped the whole topic. */
+    /**
+     * Throws if an earlier failure has stopped the whole topic. A parked record can fail at any moment until the routing
+     * is shown, so a sender must ask again once it has that.
+     */
     public void checkNotStopped() {
         KafkaException cause = stopCause;
         if (cause != null) {

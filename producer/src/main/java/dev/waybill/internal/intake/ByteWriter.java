@@ -115,6 +115,7 @@ final class ByteWriter implements TopicWriter {
                 partition = partitioner.partition(topic.name(), keyCopy, keyCopy, valueCopy, valueCopy);
                 routing = topic.awaitRouting(partition, entryNs);
             }
+            topic.checkNotStopped();
             lane = routing.lane(partition, keyBytes, keyOffset, keyLength, entryNs);
             int bytes = buffer.checkedSize(keyLength, valueLength, headers);
             long timeMs = timestampMs == NOW ? clock.epochMs() : timestampMs;

@@ -29,6 +29,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class RecordSender<K, V> {
         } catch (ApiException refused) {
             refuse(record, refused, listener);
             return CompletableFuture.failedFuture(refused);
-        } catch (RuntimeException thrown) {
+        } catch (Exception thrown) { // Scala and Kotlin serializers throw checked exceptions too.
             interceptors.onAcknowledgement(
                     noPosition(record), Failure.unsent(false).attachTo(thrown), record.headers());
             throw thrown;
@@ -84,15 +85,16 @@ public final class RecordSender<K, V> {
         Callback completer = (metadata, error) -> {
             boolean unused = error == null ? future.complete(metadata) : future.completeExceptionally(error);
         };
-        if (given == null) {
-            future.completeExceptionally(Failure.unsent(true).attachTo(new NullPointerException("record")));
+        ProducerRecord<K, V> record = given == null || interceptors.isEmpty() ? given : interceptors.onSend(given);
+        if (record == null) {
+            String message = given == null ? "The record is null" : "An interceptor's onSend returned null";
+            future.completeExceptionally(Failure.unsent(true).attachTo(new NullPointerException(message)));
             return future;
         }
-        ProducerRecord<K, V> record = interceptors.isEmpty() ? given : interceptors.onSend(given);
         Callback listener = interceptors.isEmpty() ? completer : afterInterceptors(record, completer);
         try {
             var unused = accept(record, listener, entryNs, false);
-        } catch (Exception refused) { // Scala and Kotlin serializers throw checked exceptions too.
+        } catch (Exception refused) {
             refuse(record, refused, listener);
         }
         return future;
@@ -109,8 +111,6 @@ public final class RecordSender<K, V> {
             if (blocking) {
                 // As in KafkaProducer, the wait for metadata comes before the serializers.
                 topic.awaitRouting(partitionOf(record), entryNs);
-            }
-            if (blocking) {
                 clusterListeners.catchUp();
             }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
@@ -141,6 +141,7 @@ public final class RecordSender<K, V> {
             } else if (partitioner != null && partition == Routing.ANY_PARTITION) {
                 partition = partitioner.partition(topic.name(), record.key(), key, record.value(), value);
             } else {
+                topic.checkNotStopped();
                 return routing.lane(partition, key, 0, lengthOf(key), entryNs);
             }
         }
@@ -207,11 +208,16 @@ public final class RecordSender<K, V> {
         try {
             return serializer.serialize(record.topic(), record.headers(), data);
         } catch (ClassCastException wrongType) {
-            throw new SerializationException(
-                    "The record's " + part + " is a "
-                            + (data == null ? null : data.getClass().getName()) + ", which "
-                            + serializer.getClass().getName() + " cannot take: check " + part + ".serializer",
-                    wrongType);
+            throw Failure.unsent(true)
+                    .attachTo(new SerializationException(
+                            "The record's " + part + " is a "
+                                    + (data == null ? null : data.getClass().getName()) + ", which "
+                                    + serializer.getClass().getName() + " cannot take: check " + part + ".serializer",
+                            wrongType));
+        } catch (Exception failure) {
+            // The record is at fault, unless the serializer says that trying again may help.
+            Failure.unsent(!(failure instanceof RetriableException)).attachTo(failure);
+            throw failure;
         }
     }
 
