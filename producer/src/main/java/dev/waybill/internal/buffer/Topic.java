@@ -65,7 +65,7 @@ public final class Topic {
 
     /**
      * The routing, after waiting if need be. All callers share one wait: once the partition has been missing for
-     * as long as {@code send} may wait, they fail at once until it appears.
+     * {@code max.block.ms}, they fail at once until it appears.
      */
     public Routing awaitRouting(int partition, long entryNs) {
         Routing routing = routing(partition);
@@ -74,7 +74,7 @@ public final class Topic {
                 : awaitRouting(partition, entryNs, buffer.settings().delivery().sendWaitNs());
     }
 
-    /** As {@link #awaitRouting(int, long)}, with another limit to the wait. */
+    /** As {@link #awaitRouting(int, long)}, with another limit to this caller's wait. */
     public Routing awaitRouting(int partition, long entryNs, long waitNs) {
         long fromNs = buffer.clock().nanos();
         try {
@@ -87,14 +87,15 @@ public final class Topic {
     }
 
     private Routing awaitSlowly(int partition, long entryNs, long waitNs) throws InterruptedException {
-        long sinceNs = ask(partition, entryNs);
+        long sharedEndNs =
+                ask(partition, entryNs) + buffer.settings().delivery().maxBlockNs();
         while (true) {
             boolean inTime = changed.await(
                     () -> routing(partition) != null
                             || refusal != null
                             || buffer.gate().isShut(),
                     buffer.clock(),
-                    sinceNs + waitNs);
+                    Math.min(sharedEndNs, entryNs + waitNs));
             Routing routing = routing(partition);
             if (routing != null) {
                 return routing;

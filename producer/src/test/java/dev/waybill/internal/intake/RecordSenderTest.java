@@ -41,6 +41,7 @@ class RecordSenderTest {
 
     private Runnable whileSerializing = () -> {};
     private Runnable whileWaiting = () -> {};
+    private long nowNs;
     private Buffer buffer;
 
     @Test
@@ -81,6 +82,17 @@ class RecordSenderTest {
         writer.write(1, null, 0, 0);
 
         assertStopped(heard.getNow(null));
+    }
+
+    @Test
+    void onlyMaxBlockCutsARecordsOwnWaitForMetadataShort() {
+        RecordSender<String, String> sender =
+                sender(Map.of("max.block.ms", 5000, "delivery.timeout.ms", 2000, "request.timeout.ms", 1000));
+
+        for (long returnsAtMs : List.of(2000, 4000, 5000, 5000)) {
+            assertThat(sender.send(RECORD, null)).isDone();
+            assertThat(Nanos.toMs(nowNs)).isEqualTo(returnsAtMs);
+        }
     }
 
     @Test
@@ -149,7 +161,7 @@ class RecordSenderTest {
         ProducerConfig config = Configs.parse(given, keys, values);
         buffer = new Buffer(
                 SettingsReader.read(config),
-                new Ledger(new StoppedClock(), new AtOnce(), Activity.NONE),
+                new Ledger(new VirtualClock(), new AtOnce(), Activity.NONE),
                 new Mailbox(() -> {}),
                 Runnable::run,
                 Activity.NONE,
@@ -158,10 +170,10 @@ class RecordSenderTest {
                 buffer, new Plugins<>(config, "test", keys, values, new ProducerMetrics(config, "test")));
     }
 
-    private final class StoppedClock implements Clock {
+    private final class VirtualClock implements Clock {
         @Override
         public long nanos() {
-            return 0;
+            return nowNs;
         }
 
         @Override
@@ -172,6 +184,7 @@ class RecordSenderTest {
         @Override
         public void await(CountDownLatch latch, long timeoutNs) {
             whileWaiting.run();
+            nowNs += latch.getCount() == 0 ? 0 : timeoutNs;
         }
     }
 
