@@ -86,8 +86,7 @@ class DeadlineTest extends OnKafka {
 
     @Test
     void whileWaitingForAProducerId() {
-        closeLater(requests(Api.INIT_PRODUCER_ID).dropRequest());
-        Producer<String, String> producer = producer(DEADLINE, ONE_REQUEST);
+        Producer<String, String> producer = producerWithoutAnId();
 
         expiresOnTime(() -> producer.send(record("value")))
                 .as(NOT_WRITTEN)
@@ -151,9 +150,8 @@ class DeadlineTest extends OnKafka {
     }
 
     @Test
-    void aRecordDoesNotInheritTheAgeOfTheBatchThatIsOpen() throws Exception {
-        closeLater(requests(Api.INIT_PRODUCER_ID).dropRequest());
-        Producer<String, String> producer = producer(DEADLINE, ONE_REQUEST);
+    void aRecordDoesNotInheritTheAgeOfTheBatchThatIsOpen() {
+        Producer<String, String> producer = producerWithoutAnId();
         Future<?> older = producer.send(record("older"));
         assertThat(older).failsWithin(Duration.ofSeconds(1));
 
@@ -202,6 +200,14 @@ class DeadlineTest extends OnKafka {
         Stopwatch close = Stopwatch.start();
         producer.close(Duration.ofMillis(500));
         close.assertWithin(500);
+    }
+
+    /** It has the topic's metadata already, which the connections that this breaks could otherwise delay. */
+    private Producer<String, String> producerWithoutAnId() {
+        closeLater(requests(Api.INIT_PRODUCER_ID).dropRequest());
+        Producer<String, String> producer = producer(DEADLINE, ONE_REQUEST, "reconnect.backoff.ms=1");
+        producer.partitionsFor(name);
+        return producer;
     }
 
     private static FailureAssert expiresOnTime(Supplier<Future<?>> send) {
