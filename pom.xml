@@ -18,6 +18,7 @@
     <module>spring</module>
     <module>streams</module>
     <module>scala</module>
+    <module>api</module>
     <module>examples</module>
     <module>bench</module>
   </modules>
