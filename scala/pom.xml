@@ -54,11 +54,23 @@
         <executions>
           <execution>
             <goals>
+              <goal>add-source</goal>
               <goal>compile</goal>
               <goal>testCompile</goal>
             </goals>
           </execution>
+          <execution>
+            <id>scaladoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>doc-jar</goal>
+            </goals>
+          </execution>
         </executions>
+      </plugin>
+      <!-- Named here so that it runs after the Scaladoc has been made. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
       </plugin>
     </plugins>
   </build>
