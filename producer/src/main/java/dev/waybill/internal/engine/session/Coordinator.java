@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Coordinator implements Exchange<FindCoordinator.Reply> {
     /** Hears what asking again will not cure. */
     interface Listener {
-        void notFound(ErrorCode error);
+        void notFound(Coordinator sought, ErrorCode error);
 
         void turnedAway(KafkaException cause);
     }
@@ -93,7 +93,7 @@ final class Coordinator implements Exchange<FindCoordinator.Reply> {
         }
         backOff(Remedies.explain(reply.error(), reply.message()));
         if (reply.error() != ErrorCode.NONE && !reply.error().isRetriable()) {
-            listener.notFound(reply.error());
+            listener.notFound(this, reply.error());
         }
     }
 

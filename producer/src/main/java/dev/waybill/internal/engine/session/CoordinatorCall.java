@@ -4,6 +4,7 @@ import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.Context;
 import dev.waybill.internal.engine.connection.Exchange;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Request;
 import java.util.function.Consumer;
@@ -55,6 +56,14 @@ final class CoordinatorCall<R> implements Exchange<R> {
             inFlight = true;
             connection.send(request, versionCeiling, this);
         }
+    }
+
+    Api api() {
+        return request.api();
+    }
+
+    boolean goesTo(Coordinator candidate) {
+        return coordinator == candidate;
     }
 
     boolean isDone() {
