@@ -9,14 +9,21 @@ import java.security.KeyStore;
 import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
 import java.security.Security;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import javax.security.auth.Subject;
 import javax.security.auth.callback.Callback;
 import javax.security.auth.callback.TextInputCallback;
@@ -24,11 +31,14 @@ import javax.security.auth.login.AppConfigurationEntry;
 import javax.security.auth.login.Configuration;
 import javax.security.auth.login.LoginContext;
 import javax.security.auth.login.LoginException;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.apache.kafka.common.security.auth.Login;
 import org.apache.kafka.common.security.auth.SecurityProviderCreator;
 import org.apache.kafka.common.security.auth.SslEngineFactory;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** Security classes of the user's own. Each finds the test's {@link Diary} among the settings it is given. */
@@ -46,7 +56,7 @@ public class ExtensionsTest extends SecurityCase {
         assertThat(diary.entries())
                 .contains("handle on waybill-connect-" + topic)
                 .last()
-                .isEqualTo("closed");
+                .isEqualTo("closed on waybill-connect-" + topic);
     }
 
     @Test
@@ -63,7 +73,7 @@ public class ExtensionsTest extends SecurityCase {
         settings.put("sasl.jaas.config", "no.such.Module required;");
 
         assertConstructionFails(settings).hasMessageContaining("no.such.Module");
-        assertThat(diary.entries()).containsExactly("closed", "closed");
+        assertThat(diary.entries()).hasSize(2).allMatch(entry -> entry.startsWith("closed"));
     }
 
     @Test
@@ -73,7 +83,7 @@ public class ExtensionsTest extends SecurityCase {
         settings.put("diary", diary);
 
         assertDelivers(settings);
-        assertThat(diary.entries()).containsExactly("closed");
+        assertThat(diary.entries()).containsExactly("closed on waybill-connect-" + topic);
     }
 
     @Test
@@ -85,7 +95,31 @@ public class ExtensionsTest extends SecurityCase {
         assertThat(diary.entries())
                 .contains("engine for 127.0.0.1, https on waybill-connect-" + topic)
                 .last()
-                .isEqualTo("closed");
+                .isEqualTo("closed on waybill-connect-" + topic);
+    }
+
+    @Test
+    void aTrustManagerThatThrowsFailsTheSendAndNotTheProducer() throws Exception {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        Map<String, Object> settings = withEngines(cluster.settings(Listener.TLS));
+        settings.put("check", (Runnable) () -> {
+            if (broken.get()) {
+                throw new IllegalStateException("the vault is sealed");
+            }
+        });
+        createTopic();
+
+        try (Producer<String, String> producer = producer(settings)) {
+            assertSendFails(producer)
+                    .isInstanceOf(SslAuthenticationException.class)
+                    .hasMessageContaining("the vault is sealed");
+            broken.set(false);
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(1))
+                    .ignoreException(ExecutionException.class)
+                    .untilAsserted(() -> send(producer, "hello"));
+        }
+        assertThat(stored()).containsExactly("hello");
     }
 
     @Test
@@ -110,6 +144,7 @@ public class ExtensionsTest extends SecurityCase {
 
     private Map<String, Object> withEngines(Map<String, Object> settings) throws Exception {
         settings.put("ssl.engine.factory.class", Engines.class);
+        settings.put("check", (Runnable) () -> {});
         settings.put("trust", cluster.authority.asTrustStore("JKS"));
         settings.put("diary", diary);
         return settings;
@@ -147,7 +182,7 @@ public class ExtensionsTest extends SecurityCase {
 
         @Override
         public void close() {
-            diary.entries().add("closed");
+            diary.noteWithThread("closed");
         }
     }
 
@@ -187,7 +222,26 @@ public class ExtensionsTest extends SecurityCase {
 
         @Override
         public void close() {
-            diary.entries().add("closed");
+            diary.noteWithThread("closed");
+        }
+    }
+
+    /** Makes a check of the test's before the usual ones. */
+    private record CheckedTrust(X509TrustManager usual, Runnable check) implements X509TrustManager {
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
+            check.run();
+            usual.checkServerTrusted(chain, authType);
+        }
+
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String authType) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public X509Certificate[] getAcceptedIssuers() {
+            return usual.getAcceptedIssuers();
         }
     }
 
@@ -195,11 +249,13 @@ public class ExtensionsTest extends SecurityCase {
     public static final class Engines implements SslEngineFactory {
         private Diary diary;
         private KeyStore trust;
+        private Runnable check;
 
         @Override
         public void configure(Map<String, ?> settings) {
             diary = Diary.in(settings);
             trust = (KeyStore) settings.get("trust");
+            check = (Runnable) settings.get("check");
         }
 
         @Override
@@ -209,7 +265,8 @@ public class ExtensionsTest extends SecurityCase {
                 TrustManagerFactory managers = TrustManagerFactory.getInstance("PKIX");
                 managers.init(trust);
                 SSLContext context = SSLContext.getInstance("TLS");
-                context.init(null, managers.getTrustManagers(), null);
+                X509TrustManager usual = (X509TrustManager) managers.getTrustManagers()[0];
+                context.init(null, new TrustManager[] {new CheckedTrust(usual, check)}, null);
                 SSLEngine engine = context.createSSLEngine(host, port);
                 engine.setUseClientMode(true);
                 return engine;
@@ -245,7 +302,7 @@ public class ExtensionsTest extends SecurityCase {
 
         @Override
         public void close() {
-            diary.entries().add("closed");
+            diary.noteWithThread("closed");
         }
     }
 

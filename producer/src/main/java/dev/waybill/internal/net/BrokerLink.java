@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A connection made ready for the engine: versions agreed, logged in, and logged in again before its session ends.
  * The engine sees nothing of the requests that this takes.
  */
-final class BrokerLink implements Link, Dialogue, Connection.Owner {
+final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
     /** In order. */
     private enum Phase {
         OPENING,
@@ -41,14 +41,14 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     private final Listener listener;
     private final Runnable onWritten;
     private final Consumer<Object> onReply;
-    private final Connection connection;
+    private final FramedSocket socket;
     private final Negotiation negotiation;
 
     /** The engine's requests that wait for the session to be renewed. */
-    private final Queue<Exchange<?>> held = new ArrayDeque<>();
+    private final Queue<RoundTrip<?>> held = new ArrayDeque<>();
 
     private Phase phase = Phase.OPENING;
-    private @Nullable Connection probe;
+    private @Nullable FramedSocket probe;
     private long loginStartedNs;
     private long renewAfterNs = NEVER;
     private boolean asked;
@@ -71,12 +71,12 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
         this.listener = listener;
         onWritten = listener::onWritten;
         onReply = this::onReply;
-        connection = new Connection(wiring, endpoint, clientId, this);
+        socket = new FramedSocket(wiring, endpoint, clientId, this);
         negotiation = new Negotiation(this, clusterId);
     }
 
     void open() {
-        connection.open(security.layer());
+        socket.open(security.layer());
     }
 
     @Override
@@ -85,11 +85,11 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
             renewSession();
         }
         asked = true;
-        Exchange<?> exchange = new Exchange<>(request, version, onWritten, onReply);
+        RoundTrip<?> trip = new RoundTrip<>(request, version, onWritten, onReply);
         if (phase == Phase.READY) {
-            connection.send(exchange);
+            socket.send(trip);
         } else {
-            held.add(exchange);
+            held.add(trip);
         }
     }
 
@@ -103,7 +103,7 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
             wiring.dialer().moveOn(endpoint);
         }
         held.clear();
-        connection.close();
+        socket.close();
         if (probe != null) {
             probe.close();
         }
@@ -113,9 +113,9 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     public void finish() {
         finishing = true;
         if (phase == Phase.READY) {
-            connection.finish();
+            socket.finish();
         } else if (phase != Phase.RENEWING) {
-            connection.close();
+            socket.close();
             wiring.errands().post(() -> end(new NetworkException("the connection to " + endpoint + " was given up")));
         }
     }
@@ -124,7 +124,7 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
     public String stage() {
         return switch (phase) {
             case OPENING ->
-                switch (connection.stage()) {
+                switch (socket.stage()) {
                     case LOOKING_UP -> "the name lookup";
                     case CONNECTING -> "the connection to be accepted";
                     case SECURING, OPEN -> "the TLS handshake";
@@ -142,17 +142,17 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
 
     @Override
     public <R> void ask(Request<R> request, short version, Consumer<R> then) {
-        connection.send(new Exchange<>(request, version, () -> {}, then));
+        socket.send(new RoundTrip<>(request, version, () -> {}, then));
     }
 
     @Override
     public <T> void offload(Supplier<T> work, Consumer<T> then) {
-        connection.offload(work, then);
+        socket.offload(work, then);
     }
 
     @Override
     public void fail(KafkaException cause) {
-        connection.fail(cause);
+        socket.fail(cause);
     }
 
     @Override
@@ -174,8 +174,8 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
         if (hangUp && asked && !answered && security.authenticator() == null) {
             protocolCheck.suspectSasl(endpoint);
         }
-        KafkaException cause = Diagnosis.explain(endpoint, connection.stage(), hangUp ? moment() : "", problem);
-        if (hangUp && connection.stage() == Connection.Stage.SECURING) {
+        KafkaException cause = Diagnosis.explain(endpoint, socket.stage(), hangUp ? moment() : "", problem);
+        if (hangUp && socket.stage() == FramedSocket.Stage.SECURING) {
             probe = protocolCheck.ruleOutPlaintext(endpoint, cause, this::end);
         } else {
             end(cause);
@@ -221,10 +221,10 @@ final class BrokerLink implements Link, Dialogue, Connection.Owner {
         logIn(Phase.RENEWING, () -> {
             phase = Phase.READY;
             wiring.activity().reauthenticated(true, System.nanoTime() - loginStartedNs);
-            held.forEach(connection::send);
+            held.forEach(socket::send);
             held.clear();
             if (finishing) {
-                connection.finish();
+                socket.finish();
             }
         });
     }

@@ -28,7 +28,7 @@ final class Diagnosis {
      *
      * @param moment when it arose and what that suggests, to follow "closed the connection"; may be empty
      */
-    static KafkaException explain(Endpoint endpoint, Connection.Stage stage, String moment, Throwable problem) {
+    static KafkaException explain(Endpoint endpoint, FramedSocket.Stage stage, String moment, Throwable problem) {
         if (problem instanceof KafkaException explained) {
             return explained;
         } else if (problem instanceof ExplainedException explained) {
@@ -44,14 +44,14 @@ final class Diagnosis {
                 problem);
     }
 
-    private static String describe(Endpoint endpoint, Connection.Stage stage, String moment, Throwable problem) {
+    private static String describe(Endpoint endpoint, FramedSocket.Stage stage, String moment, Throwable problem) {
         if (problem instanceof UnknownHostException) {
             return "unknown host " + endpoint.host() + " (" + endpoint + "): check DNS and " + sourceOf(endpoint);
         } else if (problem instanceof ProtocolException) {
             return endpoint + " " + problem.getMessage() + ": check " + listenerAt(endpoint);
         } else if (!(problem instanceof IOException)) {
             return "the connection to " + endpoint + " failed: " + problem;
-        } else if (stage == Connection.Stage.CONNECTING) {
+        } else if (stage == FramedSocket.Stage.CONNECTING) {
             return (isRefusal(problem)
                             ? "connection refused by " + endpoint
                             : "cannot connect to " + endpoint + " (" + problem.getMessage() + ")")

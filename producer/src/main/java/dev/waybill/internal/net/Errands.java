@@ -30,10 +30,15 @@ final class Errands {
     /** Starts {@code work}. One of the two continuations follows, on the network thread. */
     <T> void start(Supplier<T> work, Consumer<T> then, Consumer<Throwable> otherwise) {
         running.removeIf(thread -> !thread.isAlive());
-        Thread thread = new Thread(() -> post(attempt(work, then, otherwise)), threadName);
+        running.add(startThread(() -> post(attempt(work, then, otherwise))));
+    }
+
+    /** Starts work that has no result for the network thread, and that {@link #close} leaves alone. */
+    Thread startThread(Runnable work) {
+        Thread thread = new Thread(work, threadName);
         thread.setDaemon(true);
-        running.add(thread);
         thread.start();
+        return thread;
     }
 
     private static <T> Runnable attempt(Supplier<T> work, Consumer<T> then, Consumer<Throwable> otherwise) {

@@ -54,6 +54,9 @@ public final class NetworkLoop implements Network {
     private final Consumer<SelectionKey> noteSelected = selected::add;
     private volatile @Nullable Thread thread;
 
+    /** Closes the security plug-ins after the last socket. They are user code, which {@link #thread} never runs. */
+    private volatile @Nullable Thread closer;
+
     /** Loads key stores and logs in, on the calling thread. If that fails, nothing is left to release. */
     public NetworkLoop(ProducerConfig config, String clientId, Activity activity) {
         this(config, clientId, activity, InetAddress::getAllByName);
@@ -91,7 +94,7 @@ public final class NetworkLoop implements Network {
         try {
             started.start();
         } catch (OutOfMemoryError e) {
-            release();
+            release(security::close);
             throw e;
         }
     }
@@ -99,7 +102,7 @@ public final class NetworkLoop implements Network {
     /** Releases a loop that was never started. Does nothing to one that was. */
     public void discard() {
         if (!claimed.getAndSet(true)) {
-            release();
+            release(security::close);
         }
     }
 
@@ -113,9 +116,13 @@ public final class NetworkLoop implements Network {
         }
     }
 
-    /** Waits for the thread to have released everything and ended. Returns false if the time ran out first. */
+    /** Waits until everything is released and the threads have ended. Returns false if the time ran out first. */
     public boolean awaitEnd(long timeoutNs) throws InterruptedException {
-        Thread started = thread;
+        long fromNs = CLOCK.nanos();
+        return hasEnded(thread, timeoutNs) && hasEnded(closer, timeoutNs - (CLOCK.nanos() - fromNs));
+    }
+
+    private static boolean hasEnded(@Nullable Thread started, long timeoutNs) throws InterruptedException {
         if (started == null) {
             return true;
         }
@@ -138,7 +145,13 @@ public final class NetworkLoop implements Network {
             machine.crash(cause);
             LOG.error("The network thread of producer {} has died", clientId, cause);
         } finally {
-            release();
+            release(this::startCloser);
+        }
+    }
+
+    private void startCloser() {
+        if (security.isOn()) {
+            closer = wiring.errands().startThread(security::close);
         }
     }
 
@@ -176,7 +189,7 @@ public final class NetworkLoop implements Network {
 
     private void deliverEvents() {
         for (SelectionKey key = selected.poll(); key != null; key = selected.poll()) {
-            connectionOf(key).onSelected();
+            socketOf(key).onSelected();
         }
         wiring.errands().deliverResults();
     }
@@ -184,9 +197,9 @@ public final class NetworkLoop implements Network {
     /** Returns true if the machine may have heard something that it has yet to act on. */
     private boolean flush() {
         boolean raisedEvents = false;
-        Queue<Connection> unflushed = wiring.unflushed();
-        for (Connection connection = unflushed.poll(); connection != null; connection = unflushed.poll()) {
-            raisedEvents |= connection.flush();
+        Queue<FramedSocket> unflushed = wiring.unflushed();
+        for (FramedSocket socket = unflushed.poll(); socket != null; socket = unflushed.poll()) {
+            raisedEvents |= socket.flush();
         }
         return raisedEvents;
     }
@@ -205,22 +218,22 @@ public final class NetworkLoop implements Network {
         selector.select(noteSelected, delayNs == Machine.NO_DEADLINE ? 0 : (delayNs - 1) / 1_000_000 + 1);
     }
 
-    private void release() {
+    private void release(Runnable closeSecurity) {
         try (selector) {
             for (SelectionKey key : List.copyOf(selector.keys())) {
-                connectionOf(key).close();
+                socketOf(key).close();
             }
         } catch (IOException e) {
             LOG.warn("Could not close the selector of producer {}", clientId, e);
         } finally {
             wiring.buffer().release();
             wiring.errands().close();
-            security.close();
+            closeSecurity.run();
         }
     }
 
-    private static Connection connectionOf(SelectionKey key) {
-        return (Connection) Objects.requireNonNull(key.attachment());
+    private static FramedSocket socketOf(SelectionKey key) {
+        return (FramedSocket) Objects.requireNonNull(key.attachment());
     }
 
     private static Selector openSelector() {

@@ -1,14 +1,21 @@
 package dev.waybill.internal.net;
 
+import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.net.channel.ExplainedException;
+import dev.waybill.internal.wire.MalformedReplyException;
+import java.io.IOException;
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 
-/** Numbers the requests of one connection as they are written, and matches replies to them. */
+/** Numbers the requests of one socket as they are written, matches replies to them, and reports both. */
 final class Pipeline {
-    private record Numbered(long number, Exchange<?> exchange) {}
+    private record Numbered(long number, RoundTrip<?> trip) {}
 
+    private final Endpoint endpoint;
+    private final Activity activity;
     private final Queue<Numbered> unanswered = new ArrayDeque<>();
 
     /** Counts requests. A correlation id is the low 31 bits of such a count. */
@@ -16,20 +23,53 @@ final class Pipeline {
 
     private long oldestAnswerable;
 
+    Pipeline(Endpoint endpoint, Activity activity) {
+        this.endpoint = endpoint;
+        this.activity = activity;
+    }
+
     int nextCorrelationId() {
         return correlationId(next);
     }
 
-    /** Notes that the request with {@link #nextCorrelationId} has been written. */
-    void written(Exchange<?> exchange) {
-        if (exchange.request().expectsReply()) {
-            unanswered.add(new Numbered(next, exchange));
+    /** Reports that the request with {@link #nextCorrelationId} has been written. */
+    void written(RoundTrip<?> trip, int frameBytes) {
+        activity.requestWritten(endpoint.nodeId(), frameBytes);
+        if (trip.request().expectsReply()) {
+            unanswered.add(new Numbered(next, trip));
+            activity.requestsInFlightChanged(1);
         }
         next++;
+        trip.onWritten().run();
     }
 
-    int unansweredCount() {
-        return unanswered.size();
+    /** Hands a reply frame to whoever waits for it. Some services answer a request that expects no reply. */
+    void deliver(ByteBuffer frame) throws IOException {
+        activity.replyRead(endpoint.nodeId(), Integer.BYTES + frame.remaining());
+        int correlationId = frame.getInt(0);
+        long number = check(correlationId);
+        oldestAnswerable = number + 1;
+        Numbered oldest = unanswered.peek();
+        if (oldest == null || oldest.number() != number) {
+            return;
+        }
+        unanswered.remove();
+        activity.requestsInFlightChanged(-1);
+        Runnable delivery;
+        try {
+            delivery = oldest.trip().decode(correlationId, frame);
+        } catch (MalformedReplyException e) {
+            throw new ExplainedException(Diagnosis.garbled(endpoint, e));
+        }
+        delivery.run();
+    }
+
+    /** No more replies will come. */
+    void abandon() {
+        if (!unanswered.isEmpty()) {
+            activity.requestsInFlightChanged(-unanswered.size());
+            unanswered.clear();
+        }
     }
 
     /** Checks that a reply with this id may come next, and returns the number of its request. */
@@ -44,15 +84,6 @@ final class Pipeline {
                         ? "sent a reply with correlation id " + correlationId + " when none was due"
                         : "sent a reply with the wrong correlation id, " + correlationId + " instead of "
                                 + correlationId(oldest.number()));
-    }
-
-    /** Returns the exchange that this reply ends, or null if it answers a request that expected no reply. */
-    @Nullable
-    Exchange<?> answered(int correlationId) throws ProtocolException {
-        long number = check(correlationId);
-        oldestAnswerable = number + 1;
-        Numbered oldest = unanswered.peek();
-        return oldest != null && oldest.number() == number ? unanswered.remove().exchange() : null;
     }
 
     private static int correlationId(long number) {

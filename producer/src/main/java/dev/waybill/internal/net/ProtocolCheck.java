@@ -61,31 +61,31 @@ final class ProtocolCheck {
      * @param verdict receives the mistake if there was an answer, and {@code hangUp} if not
      * @return the probing connection, for the caller to close
      */
-    Connection ruleOutPlaintext(Endpoint endpoint, KafkaException hangUp, Consumer<KafkaException> verdict) {
+    FramedSocket ruleOutPlaintext(Endpoint endpoint, KafkaException hangUp, Consumer<KafkaException> verdict) {
         return new PlaintextProbe(endpoint, hangUp, verdict).start();
     }
 
-    private final class PlaintextProbe implements Connection.Owner {
+    private final class PlaintextProbe implements FramedSocket.Owner {
         private final Endpoint endpoint;
         private final KafkaException hangUp;
         private final Consumer<KafkaException> verdict;
-        private final Connection connection;
+        private final FramedSocket socket;
 
         PlaintextProbe(Endpoint endpoint, KafkaException hangUp, Consumer<KafkaException> verdict) {
             this.endpoint = endpoint;
             this.hangUp = hangUp;
             this.verdict = verdict;
-            connection = new Connection(wiring, endpoint, "", this);
+            socket = new FramedSocket(wiring, endpoint, "", this);
         }
 
-        Connection start() {
-            connection.open(Layer.NONE);
-            return connection;
+        FramedSocket start() {
+            socket.open(Layer.NONE);
+            return socket;
         }
 
         @Override
         public void onOpen() {
-            connection.send(new Exchange<>(new ApiVersions.Call("", "", null, -1), (short) 0, () -> {}, this::onReply));
+            socket.send(new RoundTrip<>(new ApiVersions.Call("", "", null, -1), (short) 0, () -> {}, this::onReply));
         }
 
         @Override

@@ -15,5 +15,5 @@ record Wiring(
         IoBuffer buffer,
         Dialer dialer,
         Errands errands,
-        Queue<Connection> unflushed,
+        Queue<FramedSocket> unflushed,
         Activity activity) {}

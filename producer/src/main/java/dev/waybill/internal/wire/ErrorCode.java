@@ -101,7 +101,7 @@ public enum ErrorCode {
      * @throws IllegalStateException for {@link #NONE}
      */
     public ApiException exception(String message) {
-        return Exceptions.create(this, message);
+        return ErrorExceptions.create(this, message);
     }
 
     private static ErrorCode[] indexByCode() {

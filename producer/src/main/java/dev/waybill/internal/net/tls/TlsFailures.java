@@ -7,7 +7,6 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 
@@ -15,7 +14,7 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 final class TlsFailures {
     private TlsFailures() {}
 
-    static IOException ofHandshake(Endpoint endpoint, SSLException failure) {
+    static IOException ofHandshake(Endpoint endpoint, Exception failure) {
         String message = "The TLS handshake with " + endpoint + " failed: ";
         if (mentions(failure, "close_notify", "user_canceled", "internal_error")) {
             // This is what a broker says when it shuts down or drops the connection, so another try may succeed.
@@ -25,8 +24,10 @@ final class TlsFailures {
                 message + advice(endpoint, failure) + " (" + failure.getMessage() + ")", failure));
     }
 
-    private static String advice(Endpoint endpoint, SSLException failure) {
-        if (causedBy(failure, CertificateExpiredException.class)) {
+    private static String advice(Endpoint endpoint, Exception failure) {
+        if (failure instanceof RuntimeException) {
+            return "a trust manager, key manager or engine threw. Check ssl.truststore.* and ssl.engine.factory.class";
+        } else if (causedBy(failure, CertificateExpiredException.class)) {
             return "its certificate has expired. Renew it, or check this machine's clock";
         } else if (causedBy(failure, CertificateNotYetValidException.class)) {
             return "its certificate is not valid yet. Check this machine's clock";

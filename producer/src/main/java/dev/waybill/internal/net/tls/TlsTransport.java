@@ -15,6 +15,9 @@ import org.slf4j.LoggerFactory;
 /**
  * TLS on a non-blocking socket. Batches are encrypted from where they lie into a heap buffer, on which the JDK's
  * ciphers are fastest, and several records leave in each socket write.
+ *
+ * <p>The engine may be the user's own, and the JDK's rethrows what a trust or key manager threw. So an unchecked
+ * exception from it fails this connection, and must not reach the network thread's loop.
  */
 final class TlsTransport implements Transport {
     private static final int RECORDS_PER_WRITE = 8;
@@ -61,7 +64,7 @@ final class TlsTransport implements Transport {
                 return computeNext();
             }
             return continueHandshake();
-        } catch (SSLException e) {
+        } catch (SSLException | RuntimeException e) {
             throw explain(e);
         }
     }
@@ -130,7 +133,7 @@ final class TlsTransport implements Transport {
                 }
             }
             return null;
-        } catch (SSLException e) {
+        } catch (SSLException | RuntimeException e) {
             throw explain(e);
         }
     }
@@ -142,19 +145,27 @@ final class TlsTransport implements Transport {
 
     @Override
     public boolean write(Outgoing bytes) throws IOException {
-        while (drain()) {
-            if (!bytes.hasRemaining()) {
-                return true;
+        try {
+            while (drain()) {
+                if (!bytes.hasRemaining()) {
+                    return true;
+                }
+                encrypt(bytes);
             }
-            encrypt(bytes);
+            return false;
+        } catch (RuntimeException e) {
+            throw explain(e);
         }
-        return false;
     }
 
     @Override
     public boolean endOutput() throws IOException {
-        engine.closeOutbound();
-        return sayGoodbye() && socket.endOutput();
+        try {
+            engine.closeOutbound();
+            return sayGoodbye() && socket.endOutput();
+        } catch (RuntimeException e) {
+            throw explain(e);
+        }
     }
 
     @Override
@@ -165,7 +176,7 @@ final class TlsTransport implements Transport {
                 engine.closeOutbound();
                 sayGoodbye();
             }
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             LoggerFactory.getLogger(TlsTransport.class).trace("Could not say goodbye to {}", endpoint, e);
         } finally {
             socket.close();
@@ -268,7 +279,10 @@ final class TlsTransport implements Transport {
         return true;
     }
 
-    private IOException explain(SSLException failure) {
-        return accepted ? failure : TlsFailures.ofHandshake(endpoint, failure);
+    private IOException explain(Exception failure) {
+        if (!accepted) {
+            return TlsFailures.ofHandshake(endpoint, failure);
+        }
+        return failure instanceof SSLException checked ? checked : new SSLException(failure);
     }
 }

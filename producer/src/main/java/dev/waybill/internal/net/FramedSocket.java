@@ -1,33 +1,25 @@
 package dev.waybill.internal.net;
 
 import dev.waybill.internal.model.Endpoint;
-import dev.waybill.internal.net.channel.ExplainedException;
 import dev.waybill.internal.net.channel.Layer;
-import dev.waybill.internal.net.channel.Outgoing;
 import dev.waybill.internal.net.channel.PlainTransport;
 import dev.waybill.internal.net.channel.Transport;
-import dev.waybill.internal.wire.MalformedReplyException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayDeque;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One socket, from name lookup to close, carrying request and reply frames. Confined to the network thread.
- *
- * <p>A socket write never reaches beyond the end of a frame, and each frame is reported before the next is begun. So
- * whenever the connection is closed, even from inside such a report, no unreported frame has left whole.
- */
-final class Connection {
+/** One socket, from name lookup to close, carrying request and reply frames. Confined to the network thread. */
+final class FramedSocket {
     /** How far a connection has come, in order. */
     enum Stage {
         LOOKING_UP,
@@ -48,32 +40,25 @@ final class Connection {
 
     private final Wiring wiring;
     private final Endpoint endpoint;
-    private final String clientId;
     private final Owner owner;
-    private final Queue<Exchange<?>> unwritten = new ArrayDeque<>();
-    private final Pipeline pipeline = new Pipeline();
-    private final FrameReader frames;
+    private final Pipeline pipeline;
+    private final FrameWriter writer;
+    private final FrameReader reader;
 
     private Stage stage = Stage.LOOKING_UP;
     private @Nullable SelectionKey key;
     private @Nullable Transport transport;
-
-    /** What is left of the oldest unwritten request, once it has been begun. */
-    private @Nullable Outgoing frame;
-
-    private int frameBytes;
     private boolean flushDue;
     private boolean socketFull;
-    private boolean finishing;
-    private boolean outputEnded;
     private boolean closed;
 
-    Connection(Wiring wiring, Endpoint endpoint, String clientId, Owner owner) {
+    FramedSocket(Wiring wiring, Endpoint endpoint, String clientId, Owner owner) {
         this.wiring = wiring;
         this.endpoint = endpoint;
-        this.clientId = clientId;
         this.owner = owner;
-        frames = new FrameReader(endpoint.toString(), pipeline);
+        pipeline = new Pipeline(endpoint, wiring.activity());
+        writer = new FrameWriter(clientId, pipeline);
+        reader = new FrameReader(endpoint.toString(), pipeline);
     }
 
     void open(Layer layer) {
@@ -94,16 +79,16 @@ final class Connection {
         wiring.errands().start(work, unlessClosed, this::fail);
     }
 
-    void send(Exchange<?> exchange) {
+    void send(RoundTrip<?> trip) {
         if (!closed) {
-            unwritten.add(exchange);
+            writer.add(trip);
             scheduleFlush();
         }
     }
 
     /** Ends the output once everything queued has been written. The peer's close then arrives as a failure. */
     void finish() {
-        finishing = true;
+        writer.finish();
         scheduleFlush();
     }
 
@@ -112,16 +97,13 @@ final class Connection {
             return;
         }
         closed = true;
-        unwritten.clear();
-        frame = null;
+        writer.discard();
+        pipeline.abandon();
         if (transport != null) {
             transport.close();
         }
         if (stage.compareTo(Stage.CONNECTING) > 0) {
             wiring.activity().connectionClosed(endpoint.nodeId());
-        }
-        if (pipeline.unansweredCount() > 0) {
-            wiring.activity().requestsInFlightChanged(-pipeline.unansweredCount());
         }
     }
 
@@ -172,6 +154,8 @@ final class Connection {
             finishConnecting();
         } catch (IOException e) {
             fail(e);
+        } catch (UnsupportedAddressTypeException e) {
+            fail(new SocketException("it is an IPv6 address, and this JVM has only IPv4"));
         }
     }
 
@@ -216,7 +200,7 @@ final class Connection {
     private boolean write() {
         int before = pipeline.nextCorrelationId();
         try {
-            boolean done = writeFrames() && endOutputIfDue();
+            boolean done = writer.writeTo(transport());
             if (!closed) {
                 socketFull = !done;
                 key().interestOps(done ? SelectionKey.OP_READ : SelectionKey.OP_READ | SelectionKey.OP_WRITE);
@@ -225,35 +209,6 @@ final class Connection {
             failAfterLastWords(e);
         }
         return closed || pipeline.nextCorrelationId() != before;
-    }
-
-    /** Returns true if nothing is left to write. */
-    private boolean writeFrames() throws IOException {
-        for (Exchange<?> exchange = unwritten.peek(); exchange != null; exchange = unwritten.peek()) {
-            if (frame == null) {
-                frame = exchange.encode(pipeline.nextCorrelationId(), clientId);
-                frameBytes = frame.remaining();
-            }
-            if (!transport().write(frame)) {
-                return false;
-            }
-            frame = null;
-            pipeline.written(unwritten.remove());
-            wiring.activity().requestWritten(endpoint.nodeId(), frameBytes);
-            if (exchange.request().expectsReply()) {
-                wiring.activity().requestsInFlightChanged(1);
-            }
-            exchange.onWritten().run();
-        }
-        return true;
-    }
-
-    private boolean endOutputIfDue() throws IOException {
-        if (finishing && !outputEnded && !closed) {
-            outputEnded = transport().endOutput();
-            return outputEnded;
-        }
-        return true;
     }
 
     /** A peer that has hung up may have sent replies first, or a TLS alert that says why. */
@@ -271,9 +226,9 @@ final class Connection {
         do {
             bytes = readSome();
             while (bytes != null && bytes.hasRemaining() && !closed) {
-                ByteBuffer reply = frames.next(bytes);
+                ByteBuffer reply = reader.next(bytes);
                 if (reply != null) {
-                    deliver(reply);
+                    pipeline.deliver(reply);
                 }
             }
         } while (bytes != null && !closed && transport().hasBufferedInput());
@@ -283,26 +238,9 @@ final class Connection {
         try {
             return transport().read();
         } catch (EOFException e) {
-            frames.checkEnd();
+            reader.checkEnd();
             throw e;
         }
-    }
-
-    private void deliver(ByteBuffer reply) throws IOException {
-        wiring.activity().replyRead(endpoint.nodeId(), Integer.BYTES + reply.remaining());
-        int correlationId = reply.getInt(0);
-        Exchange<?> exchange = pipeline.answered(correlationId);
-        if (exchange == null) {
-            return;
-        }
-        wiring.activity().requestsInFlightChanged(-1);
-        Runnable delivery;
-        try {
-            delivery = exchange.decode(correlationId, reply);
-        } catch (MalformedReplyException e) {
-            throw new ExplainedException(Diagnosis.garbled(endpoint, e));
-        }
-        delivery.run();
     }
 
     private SelectionKey key() {

@@ -67,8 +67,8 @@ import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Kafka's exception for each error. It is apart from {@link ErrorCode} so that these classes load only on a failure. */
-final class Exceptions {
-    private Exceptions() {}
+final class ErrorExceptions {
+    private ErrorExceptions() {}
 
     static ApiException create(ErrorCode error, String message) {
         return switch (error) {

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
 /** A request on a connection, and who hears of its progress. */
-record Exchange<R>(Request<R> request, short version, Runnable onWritten, Consumer<? super R> onReply) {
+record RoundTrip<R>(Request<R> request, short version, Runnable onWritten, Consumer<? super R> onReply) {
     Outgoing encode(int correlationId, String clientId) {
         return new Outgoing(Frames.encode(request, version, correlationId, clientId));
     }
