@@ -42,10 +42,8 @@ final class Machinery {
                     bootstrap,
                     new Core.World(clock, loop, loop::wakeUp, callbacks, workers, new Random()),
                     metrics,
-                    clusterId -> {
-                        listeners.note(clusterId);
-                        callbacks.execute(listeners::catchUp);
-                    });
+                    clusterId -> listeners.announce(
+                            clusterId, callbacks, settings.delivery().sendWaitNs()));
             metrics.watch(new BufferGauges(core.buffer()));
             loop.start(core.engine());
         } catch (RuntimeException | Error failure) {

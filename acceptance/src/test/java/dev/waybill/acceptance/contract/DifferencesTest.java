@@ -15,12 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -35,12 +41,12 @@ class DifferencesTest {
     private final String clientId = Topics.uniqueName("differences");
 
     @Test
-    void metricsAreKafkasAndTheOutcomesInPlaceOfTwoPhaseCommit() throws Exception {
+    void metricsAreKafkasAndTheOutcomes() throws Exception {
         String topic = Topics.create(Clusters.single(), 1);
         Set<String> kafkas = metricsOf(Client.KAFKA, topic);
         Set<String> waybills = metricsOf(Client.WAYBILL, topic);
 
-        assertThat(onlyIn(kafkas, waybills)).containsExactly("txn-prepare-time-ns-total");
+        assertThat(onlyIn(kafkas, waybills)).isEmpty();
         assertThat(onlyIn(waybills, kafkas))
                 .containsExactly("record-not-written-total", "record-unknown-total", "record-written-total");
     }
@@ -133,6 +139,46 @@ class DifferencesTest {
                     Contract.eventually().until(() -> later.hits() > 0);
                 }
             }
+        }
+    }
+
+    @Test
+    void aTopicNameThatNoRequestCanCarryIsRefusedAndHoldsUpNoOther() throws Exception {
+        String topic = Topics.create(Clusters.single(), 1);
+        try (var producer = Client.WAYBILL.create(config("max.block.ms", 20_000))) {
+            assertThat(Contract.failureOf(producer.send(new ProducerRecord<>("x".repeat(40_000), topic))))
+                    .isInstanceOf(InvalidTopicException.class);
+            assertThat(producer.send(new ProducerRecord<>(topic, "a")).get().offset())
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aStuckClusterListenerHoldsNoSendUpForGood() throws Exception {
+        String topic = Topics.create(Clusters.single(), 1);
+        var stuck = new StuckListener();
+        var producer = Client.WAYBILL.create(config("max.block.ms", 500), new StringSerializer(), stuck);
+        try {
+            Contract.eventually()
+                    .ignoreException(TimeoutException.class)
+                    .until(() -> !producer.partitionsFor(topic).isEmpty());
+            var sent = CompletableFuture.supplyAsync(() -> producer.send(new ProducerRecord<>(topic, "a")));
+
+            assertThat(sent).succeedsWithin(Contract.PATIENCE);
+            assertThat(sent.get().get().offset()).isZero();
+            Contract.eventually().until(stuck.exit::hasQueuedThreads);
+        } finally {
+            stuck.exit.release();
+            producer.close();
+        }
+    }
+
+    private static final class StuckListener extends StringSerializer implements ClusterResourceListener {
+        final Semaphore exit = new Semaphore(0);
+
+        @Override
+        public void onUpdate(ClusterResource cluster) {
+            exit.acquireUninterruptibly();
         }
     }
 

@@ -6,6 +6,7 @@ import static dev.waybill.delivery.Outcome.UNKNOWN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.waybill.WaybillProducer;
 import dev.waybill.acceptance.support.Audit;
@@ -105,6 +106,18 @@ abstract class TransactionCases extends OnKafka {
                         kafka.admin().listConsumerGroupOffsets(name, stable).partitionsToOffsetAndMetadata()))
                 .isEqualTo(Map.of(source, new OffsetAndMetadata(5, "kept"))));
         assertThat(committed()).containsExactly("kept");
+    }
+
+    @Test
+    void offsetsThatNoRequestCanCarryAreRefusedAndTheTransactionCanEnd() {
+        Producer<String, String> producer = transactional();
+        var offsets = Map.of(new TopicPartition(name, 1), new OffsetAndMetadata(5, "x".repeat(40_000)));
+        ConsumerGroupMetadata group = groupMetadata();
+        producer.beginTransaction();
+
+        Throwable refusal = catchThrowable(() -> producer.sendOffsetsToTransaction(offsets, group));
+        producer.abortTransaction();
+        assertThat(refusal).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("metadata");
     }
 
     @Test

@@ -4,8 +4,10 @@ import dev.waybill.internal.buffer.Buffer;
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.engine.session.TransactionState;
 import dev.waybill.internal.model.Activity.Wait;
+import dev.waybill.internal.model.StringLimit;
 import dev.waybill.internal.support.Nanos;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -47,7 +49,18 @@ public final class TransactionCalls {
         if (group.generationId() > 0 && group.memberId().isEmpty()) {
             throw new IllegalArgumentException("The group metadata has a generation but no member id: " + group);
         }
+        checkLength("The group id", group.groupId());
+        offsets.forEach((partition, offset) -> {
+            checkLength("An offset's topic", partition.topic());
+            checkLength("An offset's metadata", offset.metadata());
+        });
         call("sendOffsetsToTransaction", Wait.TXN_SEND_OFFSETS, open -> open.sendOffsets(offsets, group));
+    }
+
+    private static void checkLength(String what, String text) {
+        if (!StringLimit.fits(Objects.requireNonNull(text, what))) {
+            throw new IllegalArgumentException(what + StringLimit.TOO_LONG);
+        }
     }
 
     public void commit() {

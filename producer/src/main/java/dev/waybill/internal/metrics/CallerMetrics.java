@@ -28,6 +28,7 @@ final class CallerMetrics implements Source {
         for (Wait wait : Wait.values()) {
             group.sum(stem(wait) + "-time-ns-total", "Nanoseconds of callers' time in " + stem(wait), nanosIn(wait));
         }
+        group.number("txn-prepare-time-ns-total", "Always 0, since there is no two-phase commit", () -> 0);
     }
 
     private static String stem(Wait wait) {

@@ -58,7 +58,7 @@ public record Settings(
     /**
      * How a record without a partition gets one.
      *
-     * @param availabilityTimeoutNs 0 if stalled partitions are never ruled out
+     * @param availabilityTimeoutNs how long a partition may be stalled before it is avoided; 0 for half a second
      * @param preferredRack null unless partitioning is rack-aware
      */
     public record Partitioning(

@@ -34,7 +34,7 @@ public final class SettingsReader {
         SettingsReader reader = new SettingsReader(config);
         reader.refuseUnknownOwnKeys();
         return new Settings(
-                config.getString("client.id"),
+                reader.id("client.id"),
                 reader.delivery(),
                 reader.batching(),
                 reader.partitioning(),
@@ -68,7 +68,7 @@ public final class SettingsReader {
                 nanos("max.block.ms"),
                 stopOnFailure,
                 minCopies(acks),
-                config.getString("transactional.id"),
+                isSet("transactional.id") ? id("transactional.id") : null,
                 config.getInt("transaction.timeout.ms"));
     }
 
@@ -156,6 +156,14 @@ public final class SettingsReader {
                 backoff("reconnect.backoff"),
                 backoff("socket.connection.setup.timeout"),
                 maxIdleNs < 0 ? Nanos.LONGEST : maxIdleNs);
+    }
+
+    private String id(String key) {
+        String id = config.getString(key);
+        if (!StringLimit.fits(id)) {
+            throw new ConfigException(key + StringLimit.TOO_LONG);
+        }
+        return id;
     }
 
     private Backoff backoff(String prefix) {

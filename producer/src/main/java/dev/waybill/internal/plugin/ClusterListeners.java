@@ -1,62 +1,98 @@
 package dev.waybill.internal.plugin;
 
+import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.support.Nanos;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The plug-ins that want to know which cluster they serve. Kafka promises them the news before a record is serialized,
- * but the network thread, which has it first, runs no user code. So it leaves a note, and the next thread tells them.
+ * but the network thread, which has it first, runs no user code. So the callback thread tells them, and senders wait for
+ * that: together, and not for long, since a listener may be stuck.
  */
 public final class ClusterListeners {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterListeners.class);
+    private static final long LONGEST_WAIT_NS = 5000 * Nanos.PER_MS;
 
     private final List<ClusterResourceListener> listeners;
-    private final AtomicReference<@Nullable ClusterResource> news = new AtomicReference<>();
-    private final ReentrantLock telling = new ReentrantLock();
+    private final AtomicReference<@Nullable News> awaited = new AtomicReference<>();
 
     ClusterListeners(List<ClusterResourceListener> listeners) {
         this.listeners = List.copyOf(listeners);
     }
 
-    /** Runs no listener and never blocks. */
-    public void note(String clusterId) {
+    /** Runs no listener and never blocks. Senders wait for the listeners until {@code patienceNs} from now at most. */
+    public void announce(String clusterId, Callbacks callbacks, long patienceNs) {
         if (!listeners.isEmpty()) {
-            news.set(new ClusterResource(clusterId));
+            long giveUpNs = System.nanoTime() + Math.min(patienceNs, LONGEST_WAIT_NS);
+            News news = new News(new ClusterResource(clusterId), callbacks, giveUpNs);
+            awaited.set(news);
+            callbacks.execute(news::tell);
         }
     }
 
-    /** Returns when the listeners have heard what was noted. With no news, that is one volatile read. */
+    /** Returns when the listeners have heard what was announced, or are overdue. With no news, one volatile read. */
     public void catchUp() {
-        if (news.get() != null && !telling.isHeldByCurrentThread()) {
-            tell();
+        News news = awaited.get();
+        if (news != null) {
+            news.await();
         }
     }
 
-    private void tell() {
-        telling.lock();
-        try {
-            ClusterResource cluster = news.get();
-            if (cluster != null) {
-                listeners.forEach(listener -> tell(listener, cluster));
-                // Cleared last, so that other senders wait here rather than overtake the news.
-                news.compareAndSet(cluster, null);
+    private final class News {
+        private final ClusterResource cluster;
+        private final Callbacks callbacks;
+        private final long giveUpNs;
+        private final CountDownLatch heard = new CountDownLatch(1);
+
+        /** Confined to the callback thread. */
+        private boolean begun;
+
+        News(ClusterResource cluster, Callbacks callbacks, long giveUpNs) {
+            this.cluster = cluster;
+            this.callbacks = callbacks;
+            this.giveUpNs = giveUpNs;
+        }
+
+        void await() {
+            if (callbacks.isCurrent()) {
+                tell();
+                return;
             }
-        } finally {
-            telling.unlock();
+            try {
+                boolean inTime = heard.await(giveUpNs - System.nanoTime(), TimeUnit.NANOSECONDS);
+                if (!inTime && awaited.compareAndSet(this, null)) {
+                    LOG.warn("A cluster listener, or a callback before it, has not returned. Sends go on without it");
+                }
+            } catch (InterruptedException interrupted) {
+                throw new InterruptException(interrupted);
+            }
         }
-    }
 
-    private static void tell(ClusterResourceListener listener, ClusterResource cluster) {
-        try {
-            listener.onUpdate(cluster);
-        } catch (Exception e) {
-            LOG.warn("Cluster listener {} threw", listener.getClass().getName(), e);
+        void tell() {
+            if (begun) {
+                return;
+            }
+            begun = true;
+            listeners.forEach(this::tell);
+            awaited.compareAndSet(this, null);
+            heard.countDown();
+        }
+
+        private void tell(ClusterResourceListener listener) {
+            try {
+                listener.onUpdate(cluster);
+            } catch (Throwable thrown) {
+                LOG.warn("Cluster listener {} threw", listener.getClass().getName(), thrown);
+            }
         }
     }
 }

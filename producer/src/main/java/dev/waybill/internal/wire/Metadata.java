@@ -1,6 +1,8 @@
 package dev.waybill.internal.wire;
 
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.StringLimit;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class Metadata {
     private Metadata() {}
 
-    /** The request. A cluster creates missing topics only if both it and the call allow that. */
+    /**
+     * The request. A cluster creates missing topics only if both it and the call allow that. A name that is too long for
+     * the protocol would spoil the request for every topic, so it is left out and answered here, as invalid.
+     */
     public record Call(List<String> topics, boolean createTopics) implements Request<Reply> {
         public Call(List<String> topics) {
             this(topics, true);
@@ -22,7 +27,7 @@ public final class Metadata {
 
         @Override
         public void write(WireWriter out, short version) {
-            out.structs(topics, topic -> {
+            out.structs(topics.stream().filter(StringLimit::fits).toList(), topic -> {
                 if (version >= 10) {
                     out.uuid(Uuid.ZERO_UUID);
                 }
@@ -42,7 +47,12 @@ public final class Metadata {
             List<Endpoint> brokers = in.structs(in::endpoint);
             String clusterId = in.nullableString();
             in.skip(Integer.BYTES); // controller id
-            List<Topic> described = in.structs(() -> readTopic(in, version));
+            List<Topic> described = new ArrayList<>(in.structs(() -> readTopic(in, version)));
+            for (String name : topics) {
+                if (!StringLimit.fits(name)) {
+                    described.add(new Topic(name, Uuid.ZERO_UUID, ErrorCode.INVALID_TOPIC_EXCEPTION, List.of()));
+                }
+            }
             if (version <= 10) {
                 in.skip(Integer.BYTES); // authorized operations
             }

@@ -10,6 +10,8 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsReaderTest {
     @Test
@@ -67,6 +69,17 @@ class SettingsReaderTest {
                 .hasMessageContaining("needs idempotence");
         assertThatThrownBy(() -> read(Map.of("waybill.min.copies", "2", "acks", "1")))
                 .hasMessageContaining("set acks=all");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"client.id", "transactional.id"})
+    void anIdThatNoRequestCanCarryIsRefused(String key) {
+        Map<String, Object> settings = new HashMap<>(Map.of("client.id", "short"));
+        settings.put(key, "é".repeat(16_384));
+
+        assertThatThrownBy(() -> read(settings))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContainingAll(key, "32767 bytes");
     }
 
     private static Settings read(Map<String, ?> overrides) {
