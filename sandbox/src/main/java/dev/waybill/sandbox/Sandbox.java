@@ -1,6 +1,5 @@
 package dev.waybill.sandbox;
 
-import dev.waybill.sandbox.internal.Loopback;
 import dev.waybill.sandbox.internal.node.Blueprint;
 import dev.waybill.sandbox.internal.node.Cluster;
 import dev.waybill.sandbox.internal.node.Node;
@@ -67,11 +66,6 @@ public final class Sandbox implements AutoCloseable {
     /** Describes a sandbox. Left as it is, that is one broker on a free port. */
     public static Builder builder() {
         return new Builder();
-    }
-
-    /** A loopback port for {@link #move} or {@link Builder#port}: free now, and safe from outgoing connections. */
-    public static int freePort() {
-        return Loopback.claimFreePort();
     }
 
     /** The {@code bootstrap.servers} for the clients under test: plaintext, and through the proxy if there is one. */

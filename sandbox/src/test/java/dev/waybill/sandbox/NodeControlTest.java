@@ -3,6 +3,7 @@ package dev.waybill.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.sandbox.Sandbox.State;
+import dev.waybill.sandbox.internal.Loopback;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -31,7 +32,7 @@ class NodeControlTest {
             assertThat(kafka.leader("prices", 0)).isEqualTo(second);
             write(kafka.bootstrapServers());
 
-            int port = Sandbox.freePort();
+            int port = Loopback.claimFreePort();
             kafka.move(first, port);
             kafka.start(first);
             kafka.awaitInSync("prices", 2);

@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One proxied broker, driven by Kafka's own producer. */
 @Timeout(180)
@@ -191,6 +193,13 @@ class SandboxTest {
         assertThatThrownBy(() ->
                         Sandbox.builder().setting("num.io.threads", "many").start())
                 .hasMessageContainingAll("node 1 ended", "Invalid value many for configuration num.io.threads");
+    }
+
+    @Test
+    void nodesRunOnTheClassPathThatIsGiven(@TempDir Path withoutKafka) {
+        assertThatThrownBy(
+                        () -> Sandbox.builder().classPath(List.of(withoutKafka)).start())
+                .hasMessageContainingAll("node 1 ended", "ClassNotFoundException: kafka.");
     }
 
     private Producer<String, String> producer(Map<String, Object> overrides) {

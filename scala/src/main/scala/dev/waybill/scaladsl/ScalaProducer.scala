@@ -5,7 +5,7 @@ import dev.waybill.delivery.{FlushReport, Health}
 import org.apache.kafka.clients.producer.{ProducerRecord, RecordMetadata}
 import org.apache.kafka.common.serialization.Serializer
 
-import scala.concurrent.Future
+import scala.concurrent.{ExecutionContext, Future}
 import scala.concurrent.duration.FiniteDuration
 import scala.jdk.CollectionConverters.*
 import scala.jdk.DurationConverters.*
@@ -27,8 +27,7 @@ final class ScalaProducer[K, V](val underlying: WaybillProducer[K, V]) extends A
 
   /** Sends a value to the partition of its key. */
   def send(topic: String, key: K, value: V): Future[RecordMetadata] =
-    if (topic == null) Future.failed(Refusal("The topic is null"))
-    else send(new ProducerRecord(topic, key, value))
+    if (topic == null) refuseNullTopic() else send(new ProducerRecord(topic, key, value))
 
   /** Blocks until every earlier record has its verdict, or for `limit`, and says how they stand. */
   def flush(limit: FiniteDuration): FlushReport = underlying.flush(limit.toJava)
@@ -41,6 +40,14 @@ final class ScalaProducer[K, V](val underlying: WaybillProducer[K, V]) extends A
 
   /** Blocks until every record has its verdict. */
   override def close(): Unit = underlying.close()
+
+  /** Kafka makes no record without a topic, so the verdict is the one that the Java producer gives a null record. */
+  private def refuseNullTopic(): Future[RecordMetadata] =
+    send(null).recoverWith { case refused =>
+      val error = new IllegalArgumentException("The topic is null")
+      refused.getSuppressed.foreach(error.addSuppressed)
+      Future.failed(error)
+    }(ExecutionContext.parasitic)
 }
 
 object ScalaProducer {

@@ -11,7 +11,7 @@ import dev.waybill.acceptance.support.OnKafka;
 import dev.waybill.acceptance.support.Stopwatch;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.delivery.DeliveryFailure;
-import dev.waybill.sandbox.Sandbox;
+import dev.waybill.sandbox.internal.Loopback;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -68,7 +68,7 @@ class OutageTest extends OnKafka {
         assertThat(stored()).as("what a consumer still reads").containsExactly("first", "one down");
 
         Future<RecordMetadata> patient = producer.send(record("waited for replicas"));
-        kafka.move(3, Sandbox.freePort());
+        kafka.move(3, Loopback.claimFreePort());
         kafka.start(1, 3);
         written(patient);
         written(producer.send(new ProducerRecord<>(unreplicated, "at the new address")));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.acceptance.support.OnKafka;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.sandbox.Sandbox;
+import dev.waybill.sandbox.internal.Loopback;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -16,7 +17,7 @@ class RebootstrapTest extends OnKafka {
     void aProducerThatCanReachNoKnownBrokerGoesBackToItsBootstrapList() {
         Sandbox own = closeLater(Sandbox.builder().start());
         own.createTopic(name, 1, 1);
-        int newPort = Sandbox.freePort();
+        int newPort = Loopback.claimFreePort();
         Producer<String, String> producer =
                 connectedProducer("bootstrap.servers=" + own.address(1) + ",127.0.0.1:" + newPort);
 
