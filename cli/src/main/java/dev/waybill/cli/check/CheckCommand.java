@@ -1,5 +1,6 @@
 package dev.waybill.cli.check;
 
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.ExitStatus;
 import dev.waybill.cli.shell.Shell;
@@ -7,6 +8,7 @@ import dev.waybill.cli.shell.Subcommand;
 import dev.waybill.cli.shell.UsageException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,7 +54,9 @@ public final class CheckCommand extends Subcommand {
         if (timeoutMs < 1) {
             throw new UsageException("--timeout-ms must be at least 1");
         }
-        Target target = Target.of(cluster.settings(), Duration.ofMillis(timeoutMs));
+        Map<String, String> settings = cluster.settings();
+        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
+        Target target = Target.of(settings, Duration.ofMillis(timeoutMs));
         Report report;
         shell.err().status("checking...");
         try {

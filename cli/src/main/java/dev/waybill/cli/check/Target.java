@@ -1,6 +1,6 @@
 package dev.waybill.cli.check;
 
-import dev.waybill.WaybillProducer;
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
@@ -110,11 +110,7 @@ final class Target {
         Map<String, Object> impatient = new HashMap<>(settings);
         impatient.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout.toMillis());
         impatient.put(CREATE_TOPICS, "false");
-        try {
-            return new WaybillProducer<>(impatient);
-        } catch (KafkaException e) {
-            throw unusable(e);
-        }
+        return ProducerSettings.newProducer(impatient);
     }
 
     private static UsageException unusable(KafkaException cause) {

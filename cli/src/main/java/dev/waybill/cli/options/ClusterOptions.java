@@ -34,6 +34,11 @@ public final class ClusterOptions {
 
     /** A fresh, changeable map of the file's settings, overridden by {@code -X}, overridden by {@code -b}. */
     public Map<String, String> settings() {
+        return merge(file, properties, servers);
+    }
+
+    /** The same, for a command that spells these flags in its own way. */
+    public static Map<String, String> merge(@Nullable Path file, List<String> properties, @Nullable String servers) {
         Map<String, String> settings = new LinkedHashMap<>();
         if (file != null) {
             settings.putAll(Settings.load(file));

@@ -1,12 +1,13 @@
 package dev.waybill.cli.perf;
 
+import dev.waybill.cli.client.FailedCommit;
+import dev.waybill.delivery.Outcome;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.ProducerFencedException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the records on schedule, in transactions or not, and gives every verdict to the tally. */
@@ -101,14 +102,13 @@ final class Load {
             producer.commitTransaction();
             tally.committed();
         } catch (KafkaException e) {
-            if (!(e instanceof ProducerFencedException) && !aborts()) {
+            if (FailedCommit.outcome(e, this::aborts) == Outcome.UNKNOWN) {
                 tally.commitInDoubt();
             }
             throw e;
         }
     }
 
-    /** A producer refuses to abort while its commit may still take effect. */
     private boolean aborts() {
         try {
             producer.abortTransaction();

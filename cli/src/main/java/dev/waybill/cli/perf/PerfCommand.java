@@ -3,6 +3,7 @@ package dev.waybill.cli.perf;
 import static dev.waybill.cli.perf.Usage.require;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.cli.shell.Subcommand;
 import java.time.Duration;
@@ -71,7 +72,8 @@ public final class PerfCommand extends Subcommand {
         Records source = recordOptions.records(topic);
         Tally tally = new Tally(warmup);
         Map<String, String> settings = producerOptions.settings();
-        WaybillProducer<byte[], byte[]> producer = ProducerOptions.newProducer(settings);
+        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
+        WaybillProducer<byte[], byte[]> producer = ProducerSettings.newProducer(settings);
         Load load = new Load(producer, source, new Schedule(records, throughput), tally);
         shell.interrupts().listen(() -> load.stop(shell.interrupts().repeated() ? Duration.ZERO : DRAIN));
         Monitor monitor = new Monitor(shell, tally, producer::health, records, Duration.ofMillis(intervalMs));
@@ -84,8 +86,7 @@ public final class PerfCommand extends Subcommand {
             monitor.stop();
             producer.close(Duration.ZERO);
         }
-        Results results = new Results(
-                tally, records, settings.getOrDefault("acks", "").strip().equals("0"));
+        Results results = new Results(tally, records, ProducerSettings.isUnacknowledged(settings));
         results.print(shell);
         Results.printMetrics(metrics, shell.out());
         return shell.interrupts().exitStatus(results.exitStatus());

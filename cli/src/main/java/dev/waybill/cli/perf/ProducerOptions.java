@@ -2,20 +2,14 @@ package dev.waybill.cli.perf;
 
 import static dev.waybill.cli.perf.Usage.require;
 
-import dev.waybill.WaybillProducer;
 import dev.waybill.cli.options.ClusterOptions;
-import dev.waybill.cli.options.Settings;
-import dev.waybill.cli.shell.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -54,14 +48,8 @@ final class ProducerOptions {
     /** The settings that the flags and the file add up to. */
     Map<String, String> settings() {
         require(transactionMs == null || transactionMs > 0, "--transaction-duration-ms must be at least 1");
-        Map<String, String> settings = new HashMap<>(Map.of(ProducerConfig.CLIENT_ID_CONFIG, "perf-producer-client"));
-        if (file != null) {
-            settings.putAll(Settings.load(file));
-        }
-        settings.putAll(Settings.parse("-X (--command-property)", properties));
-        if (servers != null) {
-            settings.put(ClusterOptions.SERVERS, servers);
-        }
+        Map<String, String> settings = ClusterOptions.merge(file, properties, servers);
+        settings.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, "perf-producer-client");
         if (transactionalId != null) {
             settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
         } else if (transactionMs != null) {
@@ -78,14 +66,5 @@ final class ProducerOptions {
             return null;
         }
         return Duration.ofMillis(transactionMs == null ? DEFAULT_TRANSACTION_MS : transactionMs);
-    }
-
-    static WaybillProducer<byte[], byte[]> newProducer(Map<String, String> settings) {
-        try {
-            return new WaybillProducer<>(
-                    new HashMap<String, Object>(settings), new ByteArraySerializer(), new ByteArraySerializer());
-        } catch (KafkaException e) {
-            throw new UsageException("these settings cannot be used", e);
-        }
     }
 }

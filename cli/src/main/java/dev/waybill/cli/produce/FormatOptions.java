@@ -66,7 +66,7 @@ final class FormatOptions {
             names = "--encoding",
             paramLabel = "NAME",
             description = "The input's character set (default UTF-8), or 'bytes'.")
-    private String encoding = "UTF-8";
+    private @Nullable String encoding;
 
     @Option(names = "--csv-separator", paramLabel = "CHAR", description = "Default: told from the header row.")
     private @Nullable String csvSeparator;
@@ -90,7 +90,7 @@ final class FormatOptions {
     private @Nullable String lineReader;
 
     Encoding encoding() {
-        return Encoding.named(encoding);
+        return Encoding.named(encoding == null ? "UTF-8" : encoding);
     }
 
     /** Whether records can name their own topic. */
@@ -143,6 +143,11 @@ final class FormatOptions {
         }
         if (usesPlugin() && delimiter != null) {
             throw new UsageException("--line-reader splits the input itself, so it cannot take --delimiter");
+        }
+        if ((usesPlugin() || kind == Kind.FILE)
+                && encoding != null
+                && !encoding().isBytes()) {
+            throw new UsageException("--format file and --line-reader take bytes as they are, so not --encoding");
         }
         if (csvHeaderLine != null && csvHeaderLine < 1) {
             throw new UsageException("--csv-header-line counts from 1");

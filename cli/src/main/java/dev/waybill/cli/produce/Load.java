@@ -1,5 +1,6 @@
 package dev.waybill.cli.produce;
 
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.cluster.Watch;
@@ -22,6 +23,7 @@ import dev.waybill.cli.shell.Shell;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code produce} whose flags have been checked: connects an input to a way of sending. */
@@ -64,7 +66,7 @@ final class Load {
         } else if (options.sandbox) {
             sendToSandbox();
         } else {
-            send();
+            send(UnaryOperator.identity());
         }
         return new Summary(ledger.totals(), assurance, elapsed, unread, options.rejects, reading.input());
     }
@@ -76,22 +78,23 @@ final class Load {
                 trial.createTopic(topic, records.partition());
             }
             settings.put(ClusterOptions.SERVERS, trial.address());
-            send();
+            // Interceptors may change records, and then there is nothing to compare their contents with.
+            send(ProducerSettings.hasInterceptors(settings) ? UnaryOperator.identity() : trial::observing);
             trial.readBack(ledger);
         }
     }
 
-    private void send() throws IOException {
+    private void send(UnaryOperator<Delivery> observer) throws IOException {
         boolean atomic = settings.containsKey(SendOptions.TRANSACTIONAL_ID) && reading.fingerprint() == null;
         boolean timeoutIsOurs = atomic && !settings.containsKey(SendOptions.TRANSACTION_TIMEOUT);
         if (timeoutIsOurs) {
             settings.put(SendOptions.TRANSACTION_TIMEOUT, Long.toString(AtomicDelivery.TIMEOUT.toMillis()));
         }
+        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
         try (Connection connection = new Connection(settings)) {
-            ProducerSettings.noticeStrangers(settings, shell.err()::warning);
             Watch watch = Watch.start(connection, ledger, reading.input(), shell, reading.prompting());
             try (watch) {
-                deliver(choose(connection, timeoutIsOurs));
+                deliver(observer.apply(choose(connection, timeoutIsOurs)));
             }
         }
     }

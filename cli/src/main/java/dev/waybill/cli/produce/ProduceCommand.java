@@ -1,5 +1,6 @@
 package dev.waybill.cli.produce;
 
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.format.Format;
 import dev.waybill.cli.produce.format.Input;

@@ -1,10 +1,10 @@
 package dev.waybill.cli.produce;
 
 import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.send.Delivery;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.sandbox.Sandbox;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.IsolationLevel;
 
 /** {@code --sandbox}: a real broker for the length of one load, which is then checked against it. */
@@ -13,6 +13,7 @@ final class Trial implements AutoCloseable {
 
     private final Sandbox sandbox;
     private final Output err;
+    private final ReadBack readBack = new ReadBack();
 
     Trial(Output err) {
         this.err = err;
@@ -28,7 +29,12 @@ final class Trial implements AutoCloseable {
         sandbox.createTopic(topic, Math.max(PARTITIONS, Math.min(highestPartition + 1, 100)), 1);
     }
 
-    /** Counts what Kafka's own consumer finds, and makes the load a failure if the ledger says otherwise. */
+    /** The same delivery, with its records noted for {@link #readBack}. */
+    Delivery observing(Delivery delivery) {
+        return readBack.observing(delivery);
+    }
+
+    /** Reads everything with Kafka's own consumer, and makes the load a failure if that is not what was written. */
     void readBack(Ledger ledger) {
         Set<String> topics = sandbox.admin()
                 .listTopics()
@@ -36,15 +42,12 @@ final class Trial implements AutoCloseable {
                 .toCompletionStage()
                 .toCompletableFuture()
                 .join();
-        AtomicLong found = new AtomicLong();
         for (String topic : topics) {
-            sandbox.read(topic, IsolationLevel.READ_COMMITTED, record -> found.incrementAndGet());
+            sandbox.read(topic, IsolationLevel.READ_COMMITTED, readBack::found);
         }
-        err.println("Read back " + found + (found.get() == 1 ? " record" : " records") + " with Kafka's own consumer.");
-        Ledger.Totals totals = ledger.totals();
-        if (found.get() < totals.written() || found.get() > totals.written() + totals.unknown()) {
-            ledger.trouble("the sandbox holds " + found + " records, which is not what was counted");
-        }
+        long found = readBack.recordsFound();
+        err.println("Read back " + found + (found == 1 ? " record" : " records") + " with Kafka's own consumer.");
+        readBack.discrepancy(ledger.totals()).ifPresent(ledger::trouble);
     }
 
     @Override

@@ -9,6 +9,8 @@ import java.io.PrintStream;
 /** Sends the libraries' logs through an {@link Output}, where they are escaped and keep clear of the status line. */
 public final class Logging {
     private static final String SETTING = "org.slf4j.simpleLogger.";
+    private static final String WARNING = "WARN ";
+    private static final String ERROR = "ERROR ";
 
     private Logging() {}
 
@@ -43,7 +45,11 @@ public final class Logging {
             }
             String text = line.toString(UTF_8).stripTrailing();
             line.reset();
-            if (withStackFrames || !text.startsWith("\t")) {
+            if (text.startsWith(WARNING)) {
+                err.warning(text.substring(WARNING.length()));
+            } else if (text.startsWith(ERROR)) {
+                err.error(text.substring(ERROR.length()));
+            } else if (withStackFrames || !text.startsWith("\t")) {
                 err.println(text.replace("\t", "    "));
             }
         }

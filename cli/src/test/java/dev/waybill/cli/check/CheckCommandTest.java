@@ -102,6 +102,12 @@ class CheckCommandTest {
     }
 
     @Test
+    void aMisspeltSettingIsPointedOut() {
+        assertThat(check(kafka.bootstrapServers(), "prices", "-X", "ack=1").err())
+                .contains("ack is not a producer setting");
+    }
+
+    @Test
     void aMissingTopicIsNeverCreated() throws Exception {
         Run creating = check(kafka.bootstrapServers(), "absent");
         Run notCreating = check(kafka.bootstrapServers(), "absent", "-X", "waybill.create.topics=false");

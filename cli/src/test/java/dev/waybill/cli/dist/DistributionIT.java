@@ -135,6 +135,15 @@ class DistributionIT {
     }
 
     @Test
+    void aClosedStandardInputIsEmpty() throws Exception {
+        Path script = Script.write(folder.resolve("closed"), "exec \"$1\" produce --dry-run <&-");
+
+        Script run = Script.start(folder, environment(Map.of()), "", script, link.toString());
+
+        assertThat(run.expect(0).out()).startsWith("dry run: 0 would be sent");
+    }
+
+    @Test
     void aMissingOrOldJavaGetsAPlainMessage() throws Exception {
         Script.write(folder.resolve("java 11/bin/java"), "echo 'openjdk version \"11.0.2\" 2019-01-15' >&2");
         Script.write(folder.resolve("java 8/bin/java"), "echo 'java version \"1.8.0_202\"' >&2");

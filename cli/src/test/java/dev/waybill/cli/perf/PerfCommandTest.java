@@ -111,6 +111,20 @@ class PerfCommandTest {
     }
 
     @Test
+    void beingFencedAfterAnUnansweredCommitIsUnknown() {
+        String flags = "--num-records 1 --throughput -1 --payload-monotonic --transactional-id " + topic;
+        Run run;
+        try (Fault lost = kafka.proxy().client(topic).api(Api.END_TXN).dropReply()) {
+            run = start(flags + " -X client.id=" + topic);
+            lost.awaitHit();
+            Run.waybill(args(flags));
+        }
+
+        assertThat(run.status()).as("%s", run).isEqualTo(ExitStatus.UNKNOWN);
+        assertThat(values(kafka.readCommitted(topic))).containsExactly("0", "0");
+    }
+
+    @Test
     void aSignalDrainsAndReports() {
         Run run = start("--num-records 1000000 --throughput 500 --record-size 10 --reporting-interval 100");
         await().atMost(PATIENCE)
@@ -157,7 +171,8 @@ class PerfCommandTest {
         "--num-records 1 --throughput -1 --record-size 1 --warmup-records 1, --warmup-records",
         "--num-records 1 --throughput -1 --record-size 1 --key-distribution range, --record-key-range",
         "--num-records 1 --throughput -1 --payload-file absent, no such file",
-        "--num-records 1 --throughput -1 --record-size 1 -X acks=2, acks"
+        "--num-records 1 --throughput -1 --record-size 1 -X acks=2, acks",
+        "--num-records 1 --throughput -1 --record-size 1 -X acks=2 linger=5, is not a producer setting"
     })
     void wrongUsageIsNamed(String flags, String named) {
         Run run = Run.waybill(args(flags));

@@ -26,8 +26,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
@@ -38,6 +41,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads without a transaction, judged by what Kafka's own consumer reads back. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -192,7 +196,7 @@ class ProduceTest {
     void aTopicThatTheBrokerCreatesIsAnnouncedAndSigtermDrains() throws IOException {
         try (Child child = Child.waybill(into("made-on-first-use"))) {
             child.type("a\nb\nhalf a li");
-            eventually().until(() -> child.err().contains("created"));
+            eventually().until(() -> child.err().contains("warning: Topic made-on-first-use"));
 
             child.terminate();
 
@@ -289,10 +293,23 @@ class ProduceTest {
         assertThat(records.get(11).timestamp() - records.get(1).timestamp()).isGreaterThan(400);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ack", "sasl.password", "ssl.ca.location"})
+    void aMisspeltSettingOrOneOfKcatsIsPointedOut(String key) {
+        assertThat(Run.waybill(into("unused", "--partitioner=crc32", "-X", key + "=secret"))
+                        .err())
+                .isEqualTo("warning: " + key + " is not a producer setting and has no effect\n");
+    }
+
     @Test
-    void aMisspeltSettingIsPointedOut() {
-        assertThat(Run.waybill(into("unused", "-X", "ack=1")).err())
-                .isEqualTo("warning: ack is not a producer setting and has no effect\n");
+    void interceptorsSeeEachRecordAsInTheConsoleProducer() {
+        String topic = SharedKafka.newTopic(1, Map.of("max.message.bytes", "2000"));
+        String input = "a\n" + "x".repeat(3000) + "\nb\n";
+
+        Run run = Run.piping(input, into(topic, "-X", "interceptor.classes=" + Shouting.class.getName()));
+
+        assertThat(run.out()).contains("2 written, 1 not written, 0 unknown", "at line 2");
+        assertThat(committed(topic)).containsExactly("A", "B");
     }
 
     @Test
@@ -305,5 +322,20 @@ class ProduceTest {
 
     private static Traffic writesOf(String client) {
         return SharedKafka.get().proxy().client(client).api(Api.PRODUCE);
+    }
+
+    /** Turns values to upper case. */
+    public static final class Shouting implements ProducerInterceptor<byte[], byte[]> {
+        @Override
+        public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
+            String value = new String(record.value(), UTF_8).toUpperCase(Locale.ROOT);
+            return new ProducerRecord<>(record.topic(), value.getBytes(UTF_8));
+        }
+
+        @Override
+        public void configure(Map<String, ?> configs) {}
+
+        @Override
+        public void close() {}
     }
 }

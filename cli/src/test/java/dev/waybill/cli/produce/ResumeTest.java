@@ -138,6 +138,16 @@ class ResumeTest {
     }
 
     @Test
+    void flagsThatFindMoreRecordsInTheLoadedPartAreRefused() {
+        String topic = SharedKafka.newTopic(1);
+        String input = "a:1\n\nb:2\n";
+        Run.piping(input, resuming(topic, "-K:"));
+
+        assertRefused(Run.piping(input, resuming(topic)), "split by other flags");
+        assertThat(committed(topic)).containsExactly("1", "2");
+    }
+
+    @Test
     void aSignalCommitsTheWholeLinesThatWereRead() throws IOException {
         String topic = SharedKafka.newTopic(1);
         try (Pipe pipe = new Pipe("a\nb\nhal")) {

@@ -1,6 +1,7 @@
 package dev.waybill.cli.produce.cluster;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
@@ -9,8 +10,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ public final class Connection implements AutoCloseable {
     /** By the time of a close every record has its verdict; this is only for goodbyes. */
     private static final Duration FAREWELL = Duration.ofSeconds(2);
 
-    private final Map<String, Object> settings;
+    private final Map<String, String> settings;
     private final AtomicLong acknowledged = new AtomicLong();
     private volatile WaybillProducer<byte[], byte[]> producer;
     private volatile long lastProgressNs = System.nanoTime();
@@ -35,20 +34,17 @@ public final class Connection implements AutoCloseable {
     /** Builds the producer, or throws {@link UsageException}. It does not wait for the cluster. */
     public Connection(Map<String, String> settings) {
         this.settings = new HashMap<>(settings);
-        this.producer = newProducer();
-    }
-
-    private WaybillProducer<byte[], byte[]> newProducer() {
-        try {
-            return new WaybillProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
-        } catch (KafkaException e) {
-            throw new UsageException("cannot start the producer", e.getCause() == null ? e : e.getCause());
-        }
+        this.producer = ProducerSettings.newProducer(settings);
     }
 
     /** The producer. */
     public WaybillProducer<byte[], byte[]> producer() {
         return producer;
+    }
+
+    /** Whether the producer has interceptors. */
+    public synchronized boolean intercepts() {
+        return ProducerSettings.hasInterceptors(settings);
     }
 
     synchronized String servers() {
@@ -65,7 +61,7 @@ public final class Connection implements AutoCloseable {
         refuseIfEnded();
         producer.close(Duration.ZERO);
         settings.put(key, value);
-        producer = newProducer();
+        producer = ProducerSettings.newProducer(settings);
     }
 
     /** An admin client with the same security settings. It is made on first use, as it is slow to load. */

@@ -28,6 +28,12 @@ public final class EnvelopeFormat implements Format {
 
     private static final String USE_LINES = "; to send each line as it is, use --format lines";
     private static final int MOST_NOTICES = 10;
+
+    /** As seconds since 1970, these span 2001 to 2286; as milliseconds, the first four months of 1970. */
+    private static final long LEAST_LIKE_SECONDS = 1_000_000_000L;
+
+    private static final long MOST_LIKE_SECONDS = 9_999_999_999L;
+
     private static final Set<String> KNOWN = Set.of(
             "key",
             "key_base64",
@@ -60,6 +66,7 @@ public final class EnvelopeFormat implements Format {
         private final Intake intake;
         private final TextCodec codec;
         private final Set<String> noticed = new HashSet<>();
+        private boolean noticedSeconds;
 
         Parser(Intake intake) {
             this.intake = intake;
@@ -86,6 +93,7 @@ public final class EnvelopeFormat implements Format {
             }
             addHeaders(envelope.get("headers"), entry.headers);
             noticeStrangers(envelope.keySet(), entry.id);
+            noticeSeconds(entry);
             return true;
         }
 
@@ -129,6 +137,16 @@ public final class EnvelopeFormat implements Format {
 
         private byte @Nullable [] plainBytes(Member member) throws BadLine {
             return member.isNull() ? null : codec.encode(member.text());
+        }
+
+        /** A broker acknowledges such a record, and then deletes it as older than the topic's retention. */
+        private void noticeSeconds(Entry entry) {
+            if (!noticedSeconds && entry.timestamp >= LEAST_LIKE_SECONDS && entry.timestamp <= MOST_LIKE_SECONDS) {
+                noticedSeconds = true;
+                intake.notices()
+                        .accept("the timestamp on line " + entry.id + " looks like seconds, but is sent as"
+                                + " milliseconds: that is in 1970, so the topic's retention may delete it at once");
+            }
         }
 
         /** A misspelt "key" would otherwise send every record without one, in silence. */

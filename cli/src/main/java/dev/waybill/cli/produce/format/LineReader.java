@@ -47,6 +47,11 @@ public final class LineReader implements Format.Reader {
             } catch (BadLine e) {
                 entry.unparseable(lines.line(), e.getMessage() + extent());
                 return true;
+            } catch (OutOfMemoryError e) {
+                // Parsing takes several times a line's size. The line has been taken, so it must get a verdict.
+                entry.clear();
+                entry.unparseable(lines.line(), "too large to parse in this heap: " + lines.length() + " bytes");
+                return true;
             }
         }
         return false;

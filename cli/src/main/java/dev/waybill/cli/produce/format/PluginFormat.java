@@ -1,12 +1,15 @@
 package dev.waybill.cli.produce.format;
 
+import dev.waybill.cli.produce.input.BulkInput;
 import dev.waybill.cli.shell.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.tools.api.RecordReader;
+import org.jspecify.annotations.Nullable;
 
 /** {@code --line-reader}: a reader that was written for the console producer. Its records count as lines. */
 public final class PluginFormat implements Format {
@@ -30,33 +33,66 @@ public final class PluginFormat implements Format {
         try {
             RecordReader plugin = type.getConstructor().newInstance();
             plugin.configure(properties);
-            return new Adapter(plugin, plugin.readRecords(in));
+            Watched watched = new Watched(in);
+            return new Adapter(plugin, plugin.readRecords(watched), watched);
         } catch (ReflectiveOperationException | RuntimeException e) {
             throw new UsageException("cannot start " + type.getName(), e);
+        }
+    }
+
+    /** A reader may take a failed read for the end of its input, as Scanner does, and make a record of half a line. */
+    private static final class Watched extends BulkInput {
+        private final InputStream in;
+        private @Nullable IOException failure;
+
+        Watched(InputStream in) {
+            this.in = in;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            try {
+                return in.read(into, offset, length);
+            } catch (IOException e) {
+                failure = e;
+                throw e;
+            }
+        }
+
+        void throwIfFailed() throws IOException {
+            if (failure != null) {
+                throw failure;
+            }
         }
     }
 
     private static final class Adapter implements Reader {
         private final RecordReader plugin;
         private final Iterator<ProducerRecord<byte[], byte[]>> records;
+        private final Watched stream;
         private long taken;
 
-        Adapter(RecordReader plugin, Iterator<ProducerRecord<byte[], byte[]>> records) {
+        Adapter(RecordReader plugin, Iterator<ProducerRecord<byte[], byte[]>> records, Watched stream) {
             this.plugin = plugin;
+            this.stream = stream;
             this.records = records;
         }
 
         @Override
         public boolean next(Entry entry) throws IOException {
+            ProducerRecord<byte[], byte[]> record;
             try {
-                if (!records.hasNext()) {
-                    return false;
-                }
-                entry.clear();
-                entry.fillFrom(records.next());
+                record = records.hasNext() ? Objects.requireNonNull(records.next()) : null;
             } catch (RuntimeException e) {
+                stream.throwIfFailed();
                 throw new IOException(plugin.getClass().getName() + " failed", e);
             }
+            stream.throwIfFailed();
+            if (record == null) {
+                return false;
+            }
+            entry.clear();
+            entry.fillFrom(record);
             entry.id = ++taken;
             return true;
         }

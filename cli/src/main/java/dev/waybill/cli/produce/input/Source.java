@@ -13,12 +13,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One file, or standard input. */
 public final class Source {
-    private static final int GZIP_BUFFER = 64 * 1024;
 
     private final String name;
     private final @Nullable InputStream given;
@@ -79,10 +77,10 @@ public final class Source {
      * @param whenIdle run on the reading thread, several times a second, while a pipe is silent
      */
     public InputStream open(boolean decompress, Stop stop, Runnable whenIdle) throws IOException {
-        InputStream raw = new Counted(given != null ? given : new FileInputStream(name));
+        InputStream raw = size.isPresent() ? new Raw() : new PipeInput(new Raw(), stop, whenIdle);
         try {
             InputStream plain = decompress ? decompressed(raw) : raw;
-            return size.isPresent() ? new FileInput(plain, stop) : new PipeInput(plain, stop, whenIdle);
+            return size.isPresent() ? new FileInput(plain, stop) : plain;
         } catch (IOException e) {
             raw.close();
             throw e;
@@ -92,20 +90,22 @@ public final class Source {
     private InputStream decompressed(InputStream raw) throws IOException {
         String lowerCase = name.toLowerCase(Locale.ROOT);
         if (lowerCase.endsWith(".gz")) {
-            return new GZIPInputStream(raw, GZIP_BUFFER);
+            return new WholeGzipInput(raw);
         }
         return lowerCase.endsWith(".zst") ? new ZstdInputStreamNoFinalizer(raw) : raw;
     }
 
-    private final class Counted extends BulkInput {
-        private final InputStream in;
-
-        Counted(InputStream in) {
-            this.in = in;
-        }
+    /** Opens at its first read: opening a named pipe waits for a writer, and only a read's wait can be stopped. */
+    private final class Raw extends BulkInput {
+        private volatile @Nullable InputStream opened = given;
 
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
+            InputStream in = opened;
+            if (in == null) {
+                in = new FileInputStream(name);
+                opened = in;
+            }
             int count = in.read(into, offset, length);
             bytesRead.addAndGet(Math.max(0, count));
             return count;
@@ -113,12 +113,14 @@ public final class Source {
 
         @Override
         public int available() throws IOException {
-            return in.available();
+            InputStream in = opened;
+            return in == null ? 0 : in.available();
         }
 
         @Override
         public void close() throws IOException {
-            if (given == null) {
+            InputStream in = opened;
+            if (in != null && given == null) {
                 in.close();
             }
         }

@@ -28,7 +28,7 @@ public final class DirectDelivery implements Delivery {
         this.stop = stop;
         this.patience = patience;
         this.oneAtATime = oneAtATime;
-        this.writers = new Writers(connection.producer(), new Verdicts());
+        this.writers = new Writers(connection, new Verdicts());
     }
 
     @Override

@@ -39,7 +39,7 @@ public final class Loader {
         try {
             delivery.begin(input);
             ended = deliverAll();
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
             if (e instanceof UsageException usage && !anyTaken) {
                 throw usage;
             }
@@ -68,7 +68,7 @@ public final class Loader {
     }
 
     private void note(Throwable problem) {
-        if (wasStopped(problem)) {
+        if (problem instanceof Stop.Reached) {
             return;
         }
         String source = input.sourceName(input.nextId());
@@ -79,18 +79,8 @@ public final class Loader {
         } else if (problem instanceof OutOfMemoryError) {
             ledger.trouble("out of memory, perhaps for a very long line; raise -Xmx in JAVA_OPTS");
         } else {
-            ledger.trouble(Text.describe(problem));
+            ledger.trouble(problem instanceof Error ? problem.toString() : Text.describe(problem));
         }
         stop.halt("of that error");
-    }
-
-    /** A plug-in reader wraps what its stream throws. */
-    private static boolean wasStopped(Throwable problem) {
-        for (Throwable link = problem; link != null; link = link.getCause()) {
-            if (link instanceof Stop.Reached) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -135,6 +135,16 @@ class EnvelopeFormatTest {
     }
 
     @Test
+    void timestampsInSecondsAreSentAsGivenWithOneWarning() {
+        String input = "{\"value\":1,\"ts\":1700000000000}\n" + "{\"value\":1,\"ts\":1700000000}\n".repeat(2);
+
+        Preview preview = Preview.of(input, "--format=jsonl");
+
+        assertThat(preview.notices()).contains("line 2 looks like seconds").hasLineCount(1);
+        assertThat(preview.records()).endsWith("{'timestamp':1700000000,'key':null,'value':'1'}");
+    }
+
+    @Test
     void theRejectsFileIsNeverTheInput() throws IOException {
         Path file = Files.writeString(folder.resolve("in.jsonl"), KCAT);
 

@@ -5,13 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
+import dev.waybill.cli.shell.ExitStatus;
+import dev.waybill.cli.support.Child;
+import dev.waybill.cli.support.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
@@ -22,6 +27,8 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.tools.api.RecordReader;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -138,6 +145,58 @@ class LinesFormatTest {
     }
 
     @Test
+    void gzipIsWholeOnlyIfItEndsWhereAMemberDoes() throws IOException {
+        byte[] member = gzip("a\n".getBytes(UTF_8));
+        byte[] two =
+                ByteBuffer.allocate(2 * member.length).put(member).put(member).array();
+
+        for (int length = 1; length <= two.length; length++) {
+            Path file = Files.write(folder.resolve("members.gz"), Arrays.copyOf(two, length));
+            Preview preview = Preview.of("", file.toString());
+
+            assertThat(preview.status()).as("%d bytes", length).isEqualTo(length % member.length == 0 ? 0 : 1);
+            assertThat(preview.records()).hasSizeGreaterThanOrEqualTo(length / member.length);
+        }
+    }
+
+    @Test
+    void linesAppendedToGzipAreNotLostInSilence() throws IOException {
+        Path file = Files.write(folder.resolve("log.gz"), gzip("a\n".getBytes(UTF_8)));
+        Files.writeString(file, "appended\n", StandardOpenOption.APPEND);
+
+        assertThat(Preview.of("", file.toString()).summary())
+                .contains("1 would be sent", "is not gzip", "reading stopped at line 2");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aSignalEndsTheWaitForANamedPipesWriter() throws Exception {
+        Path pipe = folder.resolve("pipe");
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
+
+        Run run = Run.start(InputStream.nullInputStream(), "produce", "--dry-run", pipe.toString());
+        run.signal(ExitStatus.INTERRUPTED);
+
+        assertThat(run.status()).isEqualTo(130);
+        assertThat(run.out()).contains("reading stopped at line 1");
+    }
+
+    @Test
+    void aLineTooLargeForTheHeapIsStillCountedAndSaved() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("in"), "{\"value\":\"" + "x".repeat(30_000_000) + "\"}\n{\"value\":1}");
+        Path rejects = folder.resolve("rejects");
+
+        try (Child child =
+                Child.waybill("produce", "--dry-run", "--format=jsonl", "--rejects=" + rejects, file.toString())) {
+            assertThat(child.status()).isEqualTo(1);
+            assertThat(child.out()).contains("1 would be sent, 1 would not", "at line 1: too large to parse");
+        }
+        assertThat(Files.size(rejects)).isGreaterThan(Files.size(file));
+    }
+
+    @Test
     void aWholeFileIsOneRecordAndIsNeverDecoded() throws IOException {
         Path marked = Files.write(folder.resolve("a.gz"), new byte[] {-1, -2, '\n'});
         Path empty = Files.write(folder.resolve("b"), new byte[0]);
@@ -159,12 +218,34 @@ class LinesFormatTest {
                         "{'topic':'words','key':'k','value':'one'}", "{'topic':'words','key':'k','value':'two'}");
     }
 
+    @Test
+    void aReaderThatSwallowsAFailedReadHidesNothingAndSendsNoHalfRecord() throws IOException {
+        byte[] member = gzip("one tw".getBytes(UTF_8));
+        Path cut = Files.write(folder.resolve("cut.gz"), Arrays.copyOf(member, member.length - 1));
+
+        Preview preview =
+                Preview.of("", "-t=t", "--line-reader", Words.class.getName(), "--property=key=k", cut.toString());
+
+        assertThat(preview.status()).isEqualTo(1);
+        assertThat(preview.records()).containsExactly("{'topic':'t','key':'k','value':'one'}");
+        assertThat(preview.summary()).contains("it is truncated");
+    }
+
+    @Test
+    void aReaderThatLacksAClassStillGetsASummary() {
+        Preview preview = Preview.of("", "--line-reader", Incomplete.class.getName());
+
+        assertThat(preview.status()).isEqualTo(1);
+        assertThat(preview.summary()).contains("NoClassDefFoundError: a/Dependency", "reading stopped at line 1");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --format csv -K ,                     | -K needs --format lines
             --keep-partitions                     | needs --format jsonl
             -K , --key-field id                   | choose one of
             --encoding klingon                    | is not known
+            --format file --encoding UTF-16       | take bytes as they are
             --property parse.key=yes              | true or false
             --property null.marker=:              | must differ
             --property headers.separator=(        | not a regular expression
@@ -190,6 +271,14 @@ class LinesFormatTest {
             out.write(bytes);
         }
         return packed.toByteArray();
+    }
+
+    /** Fails as a reader does whose own libraries are not on the class path. */
+    public static final class Incomplete implements RecordReader {
+        @Override
+        public Iterator<ProducerRecord<byte[], byte[]>> readRecords(InputStream in) {
+            throw new NoClassDefFoundError("a/Dependency");
+        }
     }
 
     /** Sends each word. */

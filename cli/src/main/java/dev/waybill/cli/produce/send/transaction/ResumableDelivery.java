@@ -41,7 +41,9 @@ public final class ResumableDelivery implements Delivery {
     private final Journal journal;
     private final Transactions transactions;
 
-    private Runnable unfinishedCheck = () -> {};
+    /** The saved position, while the input has still to be read up to it. */
+    private @Nullable Position ahead;
+
     private boolean uncommitted;
     private long commitDueNs;
     private @Nullable Cause failure;
@@ -115,12 +117,13 @@ public final class ResumableDelivery implements Delivery {
         }
         if (fingerprint.length() < saved.bytes()) {
             // The position lies after some empty lines, which are read along with the next entry.
-            unfinishedCheck = () -> requireUnchanged(saved);
+            ahead = saved;
             return;
         }
         requireUnchanged(saved);
         if (fingerprint.length() > saved.bytes()) {
-            throw refusal("has grown after a last line that had no line end, and which was loaded as it stood");
+            throw refusal("has grown after a last line that had no line end, and which was loaded as it stood,"
+                    + " or is split into records by other flags than before");
         }
     }
 
@@ -128,7 +131,15 @@ public final class ResumableDelivery implements Delivery {
         if (!fingerprint.hashAtMark().equals(Optional.of(saved.sha256()))) {
             throw refusal("has changed in the part that was already loaded");
         }
-        unfinishedCheck = () -> {};
+    }
+
+    /** An entry that ends within the loaded part would be sent twice, however well the hash of that part matches. */
+    private void requireEntryBeyond(Position saved) {
+        if (fingerprint.length() <= saved.bytes()) {
+            throw refusal("has more records than before in the part that was already loaded: it has changed, or"
+                    + " is split by other flags");
+        }
+        requireUnchanged(saved);
     }
 
     private UsageException refusal(String what) {
@@ -161,8 +172,11 @@ public final class ResumableDelivery implements Delivery {
     }
 
     private void noteEntry() {
+        if (ahead != null) {
+            requireEntryBeyond(ahead);
+            ahead = null;
+        }
         if (!uncommitted) {
-            unfinishedCheck.run();
             uncommitted = true;
             commitDueNs = System.nanoTime() + COMMIT_INTERVAL_NS;
         }
@@ -172,8 +186,8 @@ public final class ResumableDelivery implements Delivery {
     public void finish(boolean inputEnded) {
         if (uncommitted) {
             commit();
-        } else if (inputEnded) {
-            unfinishedCheck.run();
+        } else if (inputEnded && ahead != null) {
+            requireUnchanged(ahead);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.cli.produce.send.transaction;
 
+import dev.waybill.cli.client.FailedCommit;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.report.Cause;
@@ -16,7 +17,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +58,7 @@ final class Transactions {
     Transactions(Connection connection, Ledger ledger) {
         this.connection = connection;
         this.ledger = ledger;
-        this.writers = new Writers(connection.producer(), new Verdicts());
+        this.writers = new Writers(connection, new Verdicts());
     }
 
     /** Fences any earlier run with the same id, and ends the transaction that it left open. */
@@ -128,27 +128,20 @@ final class Transactions {
             open = false;
             return Optional.empty();
         } catch (RuntimeException e) {
-            return Optional.of(new Loss(outcomeOfFailedCommit(e), e));
+            Outcome outcome = FailedCommit.outcome(e, this::abort);
+            usable &= outcome != Outcome.UNKNOWN;
+            return Optional.of(new Loss(outcome, e));
         }
     }
 
-    private Outcome outcomeOfFailedCommit(RuntimeException error) {
-        // Being fenced proves nothing if an earlier attempt may have got through, and only the message tells.
-        boolean unanswered =
-                error instanceof TimeoutException || Text.describe(error).contains("may have taken effect");
-        if (unanswered) {
-            usable = false;
-            return Outcome.UNKNOWN;
-        }
-        abort();
-        boolean fenced = error instanceof ProducerFencedException || error instanceof InvalidProducerEpochException;
-        return usable || fenced ? Outcome.NOT_WRITTEN : Outcome.UNKNOWN;
-    }
-
-    /** Ends the open transaction, if there is one, and waits until each of its refused records has been counted. */
-    void abort() {
+    /**
+     * Ends the open transaction, if there is one, and waits until each of its refused records has been counted.
+     *
+     * @return {@link #isUsable}
+     */
+    boolean abort() {
         if (!open) {
-            return;
+            return usable;
         }
         open = false;
         try {
@@ -158,6 +151,7 @@ final class Transactions {
             // Nobody can commit it now, and the broker aborts it at its timeout.
             usable = false;
         }
+        return usable;
     }
 
     static boolean causedBy(Throwable error, Class<? extends Throwable> type) {
