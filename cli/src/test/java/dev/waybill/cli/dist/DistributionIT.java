@@ -53,12 +53,14 @@ class DistributionIT {
     }
 
     @Test
-    void producesIntoASandbox() throws Exception {
-        Files.writeString(folder.resolve("my prices"), "tea\ncoffee\n");
+    void theSampleFileIsWrittenToASandboxAndReadBack() throws Exception {
+        Path sample = Files.copy(Path.of("../examples/prices.tsv"), folder.resolve("my prices"));
+        int lines = Files.readAllLines(sample).size();
 
-        Script run = waybill(Map.of(), "produce", "--sandbox", "-t", "prices", "my prices");
+        Script run = waybill(Map.of(), "produce", "--sandbox", "-t", "prices", "-K", "\\t", "-H", "h=v", "my prices");
 
-        assertThat(run.expect(0).out()).contains("2 written, 0 not written, 0 unknown");
+        assertThat(run.expect(0).out()).startsWith(lines + " written, 0 not written, 0 unknown in ");
+        assertThat(run.err()).contains("throw-away", "Read back " + lines + " records");
     }
 
     @Test

@@ -50,19 +50,6 @@ class ProduceTest {
     Path folder;
 
     @Test
-    void theSampleFileIsWrittenToASandboxAndReadBack() throws IOException {
-        Path sample = Path.of("../examples/prices.tsv");
-        int lines = Files.readAllLines(sample).size();
-
-        Run run = Run.waybill(
-                "produce", "--sandbox", "--topic", "products.prices.changelog", "-K", "\\t", sample.toString());
-
-        assertThat(run.status()).as("%s", run).isZero();
-        assertThat(run.out()).startsWith(lines + " written, 0 not written, 0 unknown in ");
-        assertThat(run.err()).contains("throw-away", "Read back " + lines + " records");
-    }
-
-    @Test
     void aMillionLinesReadBackIdenticalAndInOrder() throws IOException {
         int count = 1_000_000;
         String topic = SharedKafka.newTopic(4);

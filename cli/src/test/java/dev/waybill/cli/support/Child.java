@@ -28,6 +28,11 @@ public final class Child implements AutoCloseable {
         return of(Main.class.getName(), args);
     }
 
+    /** Starts {@code waybill} with a heap of at most this many MiB. */
+    public static Child waybillInHeap(int mebibytes, String... args) throws IOException {
+        return new Child(java(List.of("-Xmx" + mebibytes + "m", Main.class.getName()), args));
+    }
+
     /** Starts any main class of the tests' class path. */
     public static Child of(String mainClass, String... args) throws IOException {
         return new Child(java(List.of(mainClass), args));

@@ -184,12 +184,12 @@ class LinesFormatTest {
 
     @Test
     void aLineTooLargeForTheHeapIsStillCountedAndSaved() throws IOException {
-        Path file = Files.writeString(
-                folder.resolve("in"), "{\"value\":\"" + "x".repeat(30_000_000) + "\"}\n{\"value\":1}");
+        Path file =
+                Files.writeString(folder.resolve("in"), "{\"value\":\"" + "x".repeat(7_500_000) + "\"}\n{\"value\":1}");
         Path rejects = folder.resolve("rejects");
 
-        try (Child child =
-                Child.waybill("produce", "--dry-run", "--format=jsonl", "--rejects=" + rejects, file.toString())) {
+        try (Child child = Child.waybillInHeap(
+                32, "produce", "--dry-run", "--format=jsonl", "--rejects=" + rejects, file.toString())) {
             assertThat(child.status()).isEqualTo(1);
             assertThat(child.out()).contains("1 would be sent, 1 would not", "at line 1: too large to parse");
         }
