@@ -59,7 +59,7 @@ public final class Bench implements Callable<Integer> {
     private Bench() {}
 
     public static void main(String[] args) {
-        CommandLine command = new CommandLine(new Bench());
+        CommandLine command = new CommandLine(new Bench()).setAllowOptionsAsOptionParameters(true);
         command.getCommandSpec().usageMessage().footer(Selection.catalogue());
         System.exit(command.execute(args));
     }
