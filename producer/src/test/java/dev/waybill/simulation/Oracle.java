@@ -201,11 +201,8 @@ final class Oracle {
             }
             for (Sent later : records.subList(failed.id, records.size())) {
                 for (Entry copy : failed.precedes(later) ? copies(later) : List.<Entry>of()) {
-                    world.check(
-                            copy.log().name().partition() != failed.partition,
-                            "%s left a gap before %s",
-                            failed,
-                            later);
+                    boolean behindIt = survives(copy) && copy.log().name().partition() == failed.partition;
+                    world.check(!behindIt, "%s left a gap before %s", failed, later);
                 }
             }
         }

@@ -129,7 +129,7 @@ public final class Log {
 
     Stored append(Batch batch) {
         boolean stranger = batch.isIdempotent() && !producers.containsKey(batch.producerId());
-        if (stranger && (forgotten.contains(batch.producerId()) || (recreated && batch.firstSequence() != 0))) {
+        if (stranger && (forgotten.contains(batch.producerId()) || (recreated && continuesDeletedLog(batch)))) {
             unguardedUpTo = cluster.newestRecordSeen();
         }
         Stored stored = new Stored(batch, endOffset, unguardedUpTo);
@@ -171,6 +171,15 @@ public final class Log {
         }
         producers.clear();
         items.subList(rememberedFrom, size).forEach(this::remember);
+    }
+
+    /** Sequence 0 is a fresh start, unless the numbers had come round to it in the topic that was deleted. */
+    private boolean continuesDeletedLog(Batch batch) {
+        return batch.firstSequence() != 0
+                || cluster.logs().stream()
+                        .filter(log -> log.deleted && log.name.equals(name))
+                        .map(log -> log.producers.get(batch.producerId()))
+                        .anyMatch(state -> state != null && state.epoch == batch.epoch() && state.skipped);
     }
 
     private void add(Item item) {
