@@ -152,7 +152,7 @@ final class SimulatedProducer {
         }
 
         @Override
-        public long epochMs() {
+        public long epochMsSince(long earlierNs) {
             return 1_700_000_000_000L + world.nowNs() / World.MS;
         }
 

@@ -1,6 +1,5 @@
 package dev.waybill.internal.buffer;
 
-import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.completion.Receipt;
 import dev.waybill.internal.wire.batch.RecordBlock;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * slow callbacks end in back-pressure.
  */
 public final class Batch implements Receipt.Source {
-    /** What a record with a callback keeps alive until that has run: its future, and sendAsync's two objects. */
-    public static final int CALLBACK_BYTES = 96;
+    /** The entry for a record with a callback, in arrays that may be half empty. */
+    public static final int CALLBACK_BYTES = 56;
+
+    /** The same for sendAsync, whose future and callback are ours and live until that has run. */
+    public static final int ASYNC_BYTES = CALLBACK_BYTES + 48;
 
     /** A writer's entry for a record, in an array that may be half empty. */
     public static final int WRITER_BYTES = 24;
@@ -39,7 +41,8 @@ public final class Batch implements Receipt.Source {
         this.buffer = buffer;
         this.payload = new Payload(buffer.budget(), lane.account, capacity);
         this.block = payload.block();
-        this.receipt = new Receipt(lane.partition(), buffer.ledger(), this);
+        this.receipt =
+                new Receipt(lane.partition(), buffer.ledger(), buffer.budget().pool(), this);
         this.openedNs = entryNs;
         this.startNs = startNs;
         this.firstEntryNs = buffer.deadlines().firstEntryNs(startNs);
@@ -74,11 +77,6 @@ public final class Batch implements Receipt.Source {
 
     public boolean isSealed() {
         return sealed;
-    }
-
-    /** Notes who is to hear about the record that a writer has just appended. */
-    public void addWritten(long id, TopicWriter.Listener listener) {
-        receipt.add(id, listener, buffer.budget().pool());
     }
 
     /** Keeps a copy of records that are about to fail, if a writer's listener will want to see them. */

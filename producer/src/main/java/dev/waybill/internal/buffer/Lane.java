@@ -159,7 +159,7 @@ public final class Lane {
 
     private @Nullable Batch openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
         MemoryBudget budget = buffer.budget();
-        boolean busy = entryNs - lastStartNs < BUSY_NS && budget.isPlentiful(lastBatchBytes);
+        boolean busy = entryNs - lastStartNs < BUSY_NS && !accepted && budget.canSpare(lastBatchBytes);
         int capacity = budget.capacityFor(
                 Math.max(RecordBlock.HEADER_BYTES + recordBytes, busy ? lastBatchBytes : 0), accepted);
         long charge = (long) capacity + Batch.OWN_BYTES + bookkeeping;

@@ -81,8 +81,12 @@ public final class MemoryBudget {
         return anyway && !isPlentiful(bytes) ? bytes : capacityFor(bytes);
     }
 
-    /** Whether this much can be taken on a guess, with half of the budget still to spare. */
-    boolean isPlentiful(int bytes) {
+    /** Whether an array for this much can be taken on a guess, without touching the reserve. */
+    boolean canSpare(int bytes) {
+        return freeBytes() - 4L * bytes > reserveBytes;
+    }
+
+    private boolean isPlentiful(int bytes) {
         return freeBytes() - 2L * bytes > totalBytes / 2;
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A record from {@code sendAsync} that waits for its topic's metadata. It ends either placed in a lane or failed. */
 final class ParkedRecord implements Pending {
     /** What a batch of this record alone would take beyond the record's bytes, which is more than this object does. */
-    private static final int OWN_BYTES = RecordBlock.HEADER_BYTES + Batch.OWN_BYTES + Batch.CALLBACK_BYTES;
+    private static final int OWN_BYTES = RecordBlock.HEADER_BYTES + Batch.OWN_BYTES + Batch.ASYNC_BYTES;
 
     final LooseRecord content;
     final long entryNs;
@@ -75,7 +75,7 @@ final class ParkedRecord implements Pending {
     }
 
     void placeIn(Lane lane) {
-        Batch batch = lane.reserveAccepted(content.maxSize(), Batch.CALLBACK_BYTES, entryNs);
+        Batch batch = lane.reserveAccepted(content.maxSize(), Batch.ASYNC_BYTES, entryNs);
         try {
             batch.block().append(content);
             int keyLength = Fields.lengthOf(content.key());

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,12 @@ public final class Receipt implements Pending {
     private final TopicPartition partition;
     private final Ledger ledger;
     private final Source source;
+    private final BytePool pool;
     private final Signal progress = new Signal();
     private final Signal end = new Signal();
 
     private int count;
-    private @Nullable RecordFuture firstCallback;
-    private @Nullable RecordFuture lastCallback;
+    private @Nullable CallbackList callbacks;
     private @Nullable WriterShare shares;
 
     private int decided;
@@ -56,7 +57,8 @@ public final class Receipt implements Pending {
     private volatile int calledBackUpTo;
     private volatile boolean finished;
 
-    public Receipt(TopicPartition partition, Ledger ledger, Source source) {
+    public Receipt(TopicPartition partition, Ledger ledger, BytePool pool, Source source) {
+        this.pool = pool;
         this.partition = partition;
         this.ledger = ledger;
         this.source = source;
@@ -64,20 +66,19 @@ public final class Receipt implements Pending {
 
     /** Adds a record that was sent with {@code send}. */
     public RecordFuture add(long timestampMs, int keyLength, int valueLength, @Nullable Callback callback) {
-        RecordFuture future = new RecordFuture(this, count++, timestampMs, keyLength, valueLength, callback);
+        RecordFuture future = new RecordFuture(this, count, timestampMs, keyLength, valueLength, callback != null);
         if (callback != null) {
-            if (lastCallback == null) {
-                firstCallback = future;
-            } else {
-                lastCallback.next = future;
+            if (callbacks == null) {
+                callbacks = new CallbackList(pool);
             }
-            lastCallback = future;
+            callbacks.add(count, timestampMs, keyLength, valueLength, callback);
         }
+        count++;
         return future;
     }
 
     /** Adds a record that was sent with a {@link TopicWriter}. */
-    public void add(long id, TopicWriter.Listener listener, BytePool pool) {
+    public void add(long id, TopicWriter.Listener listener) {
         WriterShare share = shares;
         while (share != null && share.listener != listener) {
             share = share.next;
@@ -86,7 +87,8 @@ public final class Receipt implements Pending {
             share = new WriterShare(listener, pool, shares);
             shares = share;
         }
-        share.add(count++, id);
+        share.add(count, id);
+        count++;
     }
 
     /** Whether the records' bytes must be {@linkplain #keep kept} if they fail. */
@@ -136,7 +138,7 @@ public final class Receipt implements Pending {
     /** Runs the callbacks of a decided batch. The caller keeps the order between batches. */
     public void report() {
         reported = true;
-        if (firstCallback == null && shares == null) {
+        if (callbacks == null && shares == null) {
             finish();
         } else {
             ledger.callbacks().execute(this::callBack);
@@ -145,14 +147,9 @@ public final class Receipt implements Pending {
 
     private void callBack() {
         try {
-            RecordFuture future = firstCallback;
-            firstCallback = null;
-            lastCallback = null;
-            while (future != null) {
-                RecordFuture next = future.callBack();
-                calledBackUpTo = future.index + 1;
-                progress.raise();
-                future = next;
+            if (callbacks != null) {
+                callbacks.report(this);
+                callbacks = null;
             }
             tellWriters();
         } finally {
@@ -225,9 +222,17 @@ public final class Receipt implements Pending {
         return Objects.requireNonNull(verdict(index));
     }
 
-    /** How far a record lies past the base offset of its verdict. */
-    int offsetDelta(int index) {
-        return shared == null ? 0 : index;
+    /** Where a record that was written lies. */
+    RecordMetadata position(int index, long timestampMs, int keyLength, int valueLength) {
+        Verdict verdict = finalVerdict(index);
+        long storedMs = verdict.appendTimeMs() < 0 ? timestampMs : verdict.appendTimeMs();
+        int offsetDelta = shared == null ? 0 : index;
+        return new RecordMetadata(partition, verdict.baseOffset(), offsetDelta, storedMs, keyLength, valueLength);
+    }
+
+    void calledBack(int index) {
+        calledBackUpTo = index + 1;
+        progress.raise();
     }
 
     boolean isCalledBack(int index) {

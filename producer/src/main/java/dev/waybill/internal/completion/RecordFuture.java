@@ -5,9 +5,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The future that {@code send} returns, and the only object that Waybill allocates for a record. It is done once the
@@ -19,51 +17,15 @@ public final class RecordFuture implements Future<RecordMetadata> {
     private final int keyLength;
     private final int valueLength;
     private final boolean hasCallback;
-    private @Nullable Callback callback;
+    private final int index;
 
-    final int index;
-
-    /** The batch's next record with a callback. */
-    @Nullable
-    RecordFuture next;
-
-    RecordFuture(
-            Receipt receipt, int index, long timestampMs, int keyLength, int valueLength, @Nullable Callback callback) {
+    RecordFuture(Receipt receipt, int index, long timestampMs, int keyLength, int valueLength, boolean hasCallback) {
         this.receipt = receipt;
         this.index = index;
         this.timestampMs = timestampMs;
         this.keyLength = keyLength;
         this.valueLength = valueLength;
-        this.hasCallback = callback != null;
-        this.callback = callback;
-    }
-
-    /** Runs the callback and returns the next record that has one. A future that is kept then keeps neither alive. */
-    @Nullable
-    RecordFuture callBack() {
-        Callback toCall = callback;
-        RecordFuture following = next;
-        callback = null;
-        next = null;
-        if (toCall != null) {
-            Verdict verdict = receipt.finalVerdict(index);
-            if (verdict.error() == null) {
-                Callbacks.call(toCall, position(verdict), null);
-            } else {
-                Callbacks.call(toCall, Callbacks.noPosition(receipt.partition()), verdict.error());
-            }
-        }
-        return following;
-    }
-
-    private RecordMetadata position(Verdict verdict) {
-        return new RecordMetadata(
-                receipt.partition(),
-                verdict.baseOffset(),
-                receipt.offsetDelta(index),
-                verdict.appendTimeMs() < 0 ? timestampMs : verdict.appendTimeMs(),
-                keyLength,
-                valueLength);
+        this.hasCallback = hasCallback;
     }
 
     @Override
@@ -101,7 +63,7 @@ public final class RecordFuture implements Future<RecordMetadata> {
         if (verdict.error() != null) {
             throw new ExecutionException(verdict.error());
         }
-        return position(verdict);
+        return receipt.position(index, timestampMs, keyLength, valueLength);
     }
 
     @Override

@@ -118,10 +118,10 @@ final class ByteWriter implements TopicWriter {
             topic.checkNotStopped();
             lane = routing.lane(partition, keyBytes, keyOffset, keyLength, entryNs);
             int bytes = buffer.checkedSize(keyLength, valueLength, headers);
-            long timeMs = timestampMs == NOW ? clock.epochMs() : timestampMs;
+            long timeMs = timestampMs == NOW ? clock.epochMsSince(entryNs) : timestampMs;
             Batch batch = lane.reserve(bytes, Batch.WRITER_BYTES, entryNs, true);
             try {
-                batch.addWritten(id, listener);
+                batch.receipt().add(id, listener);
                 batch.block().append(timeMs, keyBytes, keyOffset, keyLength, value, valueOffset, valueLength, headers);
             } finally {
                 lane.publish(batch, bytes);

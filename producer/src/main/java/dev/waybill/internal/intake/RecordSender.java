@@ -155,12 +155,13 @@ public final class RecordSender<K, V> {
             @Nullable Callback callback,
             long entryNs,
             boolean blocking) {
-        long timestampMs = timestampOf(record);
+        long timestampMs = timestampOf(record, entryNs);
         HeaderBlock headers = headersOf(record);
         int keyLength = lengthOf(key);
         int valueLength = lengthOf(value);
         int bytes = buffer.checkedSize(keyLength, valueLength, headers);
-        Batch batch = lane.reserve(bytes, callback == null ? 0 : Batch.CALLBACK_BYTES, entryNs, blocking);
+        int callbackBytes = blocking ? Batch.CALLBACK_BYTES : Batch.ASYNC_BYTES;
+        Batch batch = lane.reserve(bytes, callback == null ? 0 : callbackBytes, entryNs, blocking);
         try {
             RecordFuture future = batch.receipt().add(timestampMs, keyLength, valueLength, callback);
             batch.block().append(timestampMs, key, 0, keyLength, value, 0, valueLength, headers);
@@ -180,7 +181,7 @@ public final class RecordSender<K, V> {
             Callback callback) {
         HeaderBlock headers = headersOf(record);
         int unused = buffer.checkedSize(lengthOf(key), lengthOf(value), headers);
-        LooseRecord content = new LooseRecord(timestampOf(record), copy(key), copy(value), headers);
+        LooseRecord content = new LooseRecord(timestampOf(record, entryNs), copy(key), copy(value), headers);
         CustomPartitioner custom = partitioner;
         IntSupplier later = custom == null || partition != Routing.ANY_PARTITION
                 ? null
@@ -193,9 +194,9 @@ public final class RecordSender<K, V> {
         return partition == null ? Routing.ANY_PARTITION : partition;
     }
 
-    private long timestampOf(ProducerRecord<?, ?> record) {
+    private long timestampOf(ProducerRecord<?, ?> record, long entryNs) {
         Long timestampMs = record.timestamp();
-        return timestampMs == null ? clock.epochMs() : timestampMs;
+        return timestampMs == null ? clock.epochMsSince(entryNs) : timestampMs;
     }
 
     private static HeaderBlock headersOf(ProducerRecord<?, ?> record) {

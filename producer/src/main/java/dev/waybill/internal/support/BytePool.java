@@ -3,6 +3,7 @@ package dev.waybill.internal.support;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 
 /** Reuses arrays whose size is a power of two, so that steady sending makes no garbage. Thread-safe. */
@@ -10,15 +11,16 @@ public final class BytePool {
     public static final int SMALLEST = 1 << 10;
     public static final int LARGEST = 1 << 20;
 
-    private final List<ArrayDeque<byte[]>> shelves = new ArrayList<>();
+    private final List<Shelf> shelves = new ArrayList<>();
     private final LongSupplier allowance;
     private long idleBytes;
+    private long takes;
 
     /** Makes a pool that keeps no more idle bytes than {@code allowance} gives at the time. */
     public BytePool(LongSupplier allowance) {
         this.allowance = allowance;
         for (int size = SMALLEST; size <= LARGEST; size *= 2) {
-            shelves.add(new ArrayDeque<>());
+            shelves.add(new Shelf());
         }
     }
 
@@ -30,10 +32,13 @@ public final class BytePool {
     /** Returns an array of exactly this size, with any content. */
     public byte[] take(int size) {
         synchronized (this) {
-            byte[] idle = isReusable(size) ? shelf(size).pollLast() : null;
-            if (idle != null) {
-                idleBytes -= size;
-                return idle;
+            if (isReusable(size)) {
+                Shelf shelf = shelf(size);
+                shelf.lastWanted = ++takes;
+                if (!shelf.arrays.isEmpty()) {
+                    idleBytes -= size;
+                    return shelf.arrays.removeLast();
+                }
             }
             shrinkTo(allowance.getAsLong());
         }
@@ -41,20 +46,26 @@ public final class BytePool {
     }
 
     /** Takes back an array that nothing reads or writes any more. */
-    public synchronized void give(byte[] array) {
-        if (isReusable(array.length) && idleBytes + array.length <= allowance.getAsLong()) {
-            shelf(array.length).addLast(array);
-            idleBytes += array.length;
+    public void give(byte[] array) {
+        if (isReusable(array.length)) {
+            synchronized (this) {
+                shelf(array.length).arrays.addLast(array);
+                idleBytes += array.length;
+                shrinkTo(allowance.getAsLong());
+            }
         }
     }
 
-    /** Leaves idle arrays to the collector until at most {@code bytes} are kept. */
+    /** Leaves idle arrays to the collector until at most {@code bytes} are kept, first the sizes no longer in demand. */
     public synchronized void shrinkTo(long bytes) {
-        for (int i = 0; i < shelves.size() && idleBytes > bytes; i++) {
-            ArrayDeque<byte[]> shelf = shelves.get(i);
-            while (idleBytes > bytes && !shelf.isEmpty()) {
-                idleBytes -= shelf.removeFirst().length;
+        while (idleBytes > bytes) {
+            Shelf stalest = null;
+            for (Shelf shelf : shelves) {
+                if (!shelf.arrays.isEmpty() && (stalest == null || shelf.lastWanted < stalest.lastWanted)) {
+                    stalest = shelf;
+                }
             }
+            idleBytes -= Objects.requireNonNull(stalest).arrays.removeFirst().length;
         }
     }
 
@@ -62,7 +73,12 @@ public final class BytePool {
         return size >= SMALLEST && size <= LARGEST && Integer.bitCount(size) == 1;
     }
 
-    private ArrayDeque<byte[]> shelf(int size) {
+    private Shelf shelf(int size) {
         return shelves.get(Integer.numberOfTrailingZeros(size / SMALLEST));
+    }
+
+    private static final class Shelf {
+        final ArrayDeque<byte[]> arrays = new ArrayDeque<>();
+        long lastWanted;
     }
 }

@@ -8,8 +8,8 @@ public interface Clock {
     /** Monotonic nanoseconds. They start near zero, so they can be compared and added to without overflow. */
     long nanos();
 
-    /** Wall time, for record timestamps only. */
-    long epochMs();
+    /** The wall time at some moment from {@code earlierNs} until now. For record timestamps only. */
+    long epochMsSince(long earlierNs);
 
     /** Waits until the latch opens or this much of the clock's time has passed. Every blocking call waits here. */
     default void await(CountDownLatch latch, long timeoutNs) throws InterruptedException {

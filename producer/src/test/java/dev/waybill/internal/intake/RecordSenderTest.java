@@ -177,7 +177,7 @@ class RecordSenderTest {
         }
 
         @Override
-        public long epochMs() {
+        public long epochMsSince(long earlierNs) {
             return 0;
         }
 

@@ -83,7 +83,7 @@ final class BrokerSender {
 
     /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
     boolean isPacing() {
-        return isAutomatic() && !context.agenda().reached(pace.dueNs(connection.inFlight() > 0));
+        return isAutomatic() && !context.agenda().reached(pace.dueNs(connection.inFlight()));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */

@@ -11,7 +11,7 @@ final class Pace {
     /** The longest that a batch waits for the answer to an earlier request, or for others to be compressed. */
     static final long PATIENCE_NS = 5 * Nanos.PER_MS;
 
-    private static final long SHORTEST_NS = 900_000;
+    private static final long SHORTEST_NS = 1_000_000;
     private static final long LONGEST_NS = 25 * Nanos.PER_MS;
 
     /** Above 70 MB/s, this makes each gap longer than the last until batches fill. */
@@ -37,7 +37,8 @@ final class Pace {
         return sentNs;
     }
 
-    long dueNs(boolean awaitingReply) {
-        return awaitingReply ? Math.max(untilNs, sentNs + PATIENCE_NS) : untilNs;
+    /** Each unanswered request lengthens the gap: a broker that is behind gains nothing from more, smaller batches. */
+    long dueNs(int inFlight) {
+        return inFlight == 0 ? untilNs : sentNs + Math.max(PATIENCE_NS, (untilNs - sentNs) * inFlight);
     }
 }
