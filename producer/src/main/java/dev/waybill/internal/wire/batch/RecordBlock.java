@@ -84,14 +84,17 @@ public final class RecordBlock {
         append(record.timestampMs(), key, 0, Fields.lengthOf(key), value, 0, Fields.lengthOf(value), record.headers());
     }
 
-    /** Compresses the records where they lie, unless that would not make them smaller. Nothing is appended after. */
-    public void compress(Compression kind, Codec codec) {
-        int compressed = codec.compressInPlace(bytes, HEADER_BYTES, size - HEADER_BYTES);
-        if (compressed >= 0) {
-            compression = kind;
-            savedBytes = size - HEADER_BYTES - compressed;
-            size -= savedBytes;
-        }
+    /** The records as the codec compresses them, or null if that would not make them smaller. The block is only read. */
+    public @Nullable ByteBuffer compressedBy(Codec codec) {
+        return codec.compress(bytes, HEADER_BYTES, size - HEADER_BYTES);
+    }
+
+    /** Puts what {@link #compressedBy} returned in the records' place. Nothing is appended after. */
+    public void replaceRecords(Compression kind, ByteBuffer compressed) {
+        compression = kind;
+        savedBytes = size - HEADER_BYTES - compressed.remaining();
+        size -= savedBytes;
+        compressed.get(bytes, HEADER_BYTES, compressed.remaining());
     }
 
     /** Fills in the header and returns the whole batch, as a view of the block's own array. */

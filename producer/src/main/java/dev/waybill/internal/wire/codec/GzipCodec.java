@@ -30,7 +30,7 @@ final class GzipCodec extends ScratchCodec {
     }
 
     @Override
-    int compress(byte[] bytes, int offset, int length, byte[] out) {
+    int shrink(byte[] bytes, int offset, int length, byte[] out) {
         ByteBuffer stream = ByteBuffer.wrap(out, 0, HEADER.length + length).order(ByteOrder.LITTLE_ENDIAN);
         stream.put(HEADER);
         deflater.setInput(bytes, offset, length);

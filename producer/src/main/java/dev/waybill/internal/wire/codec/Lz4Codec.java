@@ -36,7 +36,7 @@ final class Lz4Codec extends ScratchCodec {
     }
 
     @Override
-    int compress(byte[] bytes, int offset, int length, byte[] out) {
+    int shrink(byte[] bytes, int offset, int length, byte[] out) {
         ByteBuffer frame = ByteBuffer.wrap(out).order(ByteOrder.LITTLE_ENDIAN).put(HEADER);
         for (int done = 0; done < length; done += BLOCK_BYTES) {
             int plainSize = Math.min(BLOCK_BYTES, length - done);

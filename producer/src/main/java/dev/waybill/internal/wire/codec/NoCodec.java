@@ -1,17 +1,14 @@
 package dev.waybill.internal.wire.codec;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Leaves every batch as it is. */
 final class NoCodec implements Codec {
     @Override
-    public int id() {
-        return Compression.NONE.id();
-    }
-
-    @Override
-    public int compressInPlace(byte[] bytes, int offset, int length) {
-        return -1;
+    public @Nullable ByteBuffer compress(byte[] bytes, int offset, int length) {
+        return null;
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.waybill.internal.wire.codec;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
-/** A codec that compresses into an array that it keeps, and copies the result back only if that saves space. */
+/** A codec that compresses into an array that it keeps. */
 abstract class ScratchCodec implements Codec {
     private final Compression compression;
     private byte[] scratch = new byte[0];
@@ -12,34 +14,25 @@ abstract class ScratchCodec implements Codec {
         this.compression = compression;
     }
 
-    /** The room that {@link #compress} needs for this many bytes. */
+    /** The room that {@link #shrink} needs for this many bytes. */
     abstract int roomFor(int length);
 
     /** Compresses to the start of {@code out}. It may give up, returning {@code length}, once nothing can be saved. */
-    abstract int compress(byte[] bytes, int offset, int length, byte[] out) throws IOException;
+    abstract int shrink(byte[] bytes, int offset, int length, byte[] out) throws IOException;
 
     /** Fills {@code plain} and returns the number of bytes recovered. */
     abstract int expand(byte[] bytes, int offset, int length, byte[] plain) throws IOException;
 
     @Override
-    public final int id() {
-        return compression.id();
-    }
-
-    @Override
-    public final int compressInPlace(byte[] bytes, int offset, int length) {
+    public final @Nullable ByteBuffer compress(byte[] bytes, int offset, int length) {
         int room = roomFor(length);
         if (scratch.length < room) {
             // With some to spare, since batches tend to grow a little at a time.
             scratch = new byte[Math.max(room, room + room / 4)];
         }
         try {
-            int compressedLength = compress(bytes, offset, length, scratch);
-            if (compressedLength >= length) {
-                return -1;
-            }
-            System.arraycopy(scratch, 0, bytes, offset, compressedLength);
-            return compressedLength;
+            int compressedLength = shrink(bytes, offset, length, scratch);
+            return compressedLength < length ? ByteBuffer.wrap(scratch, 0, compressedLength) : null;
         } catch (IOException e) {
             throw new KafkaException("Could not compress a batch with " + compression, e);
         }

@@ -27,7 +27,7 @@ final class SnappyCodec extends ScratchCodec {
     }
 
     @Override
-    int compress(byte[] bytes, int offset, int length, byte[] out) throws IOException {
+    int shrink(byte[] bytes, int offset, int length, byte[] out) throws IOException {
         // The native code checks no bounds.
         Objects.checkFromIndexSize(offset, length, bytes.length);
         ByteBuffer stream = ByteBuffer.wrap(out).put(HEADER);

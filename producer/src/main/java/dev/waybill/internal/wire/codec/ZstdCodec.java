@@ -18,7 +18,7 @@ final class ZstdCodec extends ScratchCodec {
     }
 
     @Override
-    int compress(byte[] bytes, int offset, int length, byte[] out) {
+    int shrink(byte[] bytes, int offset, int length, byte[] out) {
         return context.compressByteArray(out, 0, out.length, bytes, offset, length);
     }
 

@@ -100,7 +100,10 @@ class RecordBlockTest {
         RecordBlock block = new RecordBlock(array);
         loose.forEach(block::append);
         try (Codec codec = compression.newCodec(1)) {
-            block.compress(compression, codec);
+            ByteBuffer compressed = block.compressedBy(codec);
+            if (compressed != null) {
+                block.replaceRecords(compression, compressed);
+            }
         }
         return block;
     }

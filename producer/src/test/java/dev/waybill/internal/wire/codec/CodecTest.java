@@ -29,11 +29,11 @@ class CodecTest {
     void kafkaAndWaybillBothReadWhatItWrites(Compression compression, int level) throws IOException {
         try (Codec codec = compression.newCodec(level)) {
             for (int length : LENGTHS) {
-                assertRoundTrip(codec, prices(length));
+                assertRoundTrip(compression, codec, prices(length));
             }
             byte[] partlyNoise = prices(300_000);
             System.arraycopy(noise(140_000), 0, partlyNoise, 60_000, 140_000);
-            assertRoundTrip(codec, partlyNoise);
+            assertRoundTrip(compression, codec, partlyNoise);
         }
     }
 
@@ -41,32 +41,33 @@ class CodecTest {
     @EnumSource(Compression.class)
     void bytesThatDoNotShrinkAreLeftAlone(Compression compression) throws IOException {
         try (Codec codec = compression.newCodec(3)) {
-            assertThat(CompressionType.forId(codec.id()).name()).isEqualTo(compression.name());
+            assertThat(CompressionType.forId(compression.id()).name()).isEqualTo(compression.name());
             for (int length : new int[] {0, 1, 7, 100, 70_000}) {
                 byte[] bytes = noise(OFFSET + length + MARGIN);
                 byte[] before = bytes.clone();
 
-                assertThat(codec.compressInPlace(bytes, OFFSET, length)).isEqualTo(-1);
+                assertThat(codec.compress(bytes, OFFSET, length)).isNull();
                 assertThat(bytes).isEqualTo(before);
             }
             if (compression != Compression.NONE) {
-                assertRoundTrip(codec, prices(5_000));
+                assertRoundTrip(compression, codec, prices(5_000));
             }
         }
     }
 
-    private void assertRoundTrip(Codec codec, byte[] plain) throws IOException {
+    private void assertRoundTrip(Compression compression, Codec codec, byte[] plain) throws IOException {
         byte[] bytes = noise(OFFSET + plain.length + MARGIN);
         System.arraycopy(plain, 0, bytes, OFFSET, plain.length);
         byte[] before = bytes.clone();
 
-        int length = codec.compressInPlace(bytes, OFFSET, plain.length);
+        ByteBuffer result = codec.compress(bytes, OFFSET, plain.length);
 
+        assertThat(bytes).isEqualTo(before);
+        int length = result.remaining();
         assertThat(length).isBetween(1, plain.length - 1);
-        assertThat(bytes).startsWith(Arrays.copyOf(before, OFFSET));
-        assertThat(bytes).endsWith(Arrays.copyOfRange(before, OFFSET + plain.length, before.length));
+        result.get(bytes, OFFSET, length);
         assertThat(codec.decompress(bytes, OFFSET, length, plain.length)).isEqualTo(plain);
-        var kafka = org.apache.kafka.common.compress.Compression.of(CompressionType.forId(codec.id()))
+        var kafka = org.apache.kafka.common.compress.Compression.of(CompressionType.forId(compression.id()))
                 .build();
         ByteBuffer compressed = ByteBuffer.wrap(bytes, OFFSET, length).slice();
         try (InputStream in = kafka.wrapForInput(compressed, RecordBatch.MAGIC_VALUE_V2, BufferSupplier.NO_CACHING)) {
