@@ -72,6 +72,22 @@ class BatchingTest extends OnKafka {
     }
 
     @Test
+    void aFlushThatDoesNotWaitStillEndsLingering() {
+        createTopic(1);
+        Fault noMetadata = closeLater(requests(Api.METADATA).holdReply());
+        WaybillProducer<String, String> producer = producer("linger.ms=600000", "delivery.timeout.ms=900000");
+        Future<RecordMetadata> parked = producer.sendAsync(record("has no partition yet"));
+        producer.flush(Duration.ZERO);
+        noMetadata.release();
+        written(parked);
+
+        Future<RecordMetadata> lingering = producer.send(record("lingers"));
+        producer.flush(Duration.ZERO);
+        written(lingering);
+        assertThat(stored()).containsExactly("has no partition yet", "lingers");
+    }
+
+    @Test
     void anIdleProducerSendsEachRecordWithoutWaitingForCompany() {
         createTopic(1);
         Producer<String, String> producer = connectedProducer();

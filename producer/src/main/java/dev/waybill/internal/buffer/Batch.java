@@ -138,6 +138,13 @@ public final class Batch implements Receipt.Source {
     }
 
     @Override
+    public void endLinger() {
+        if (!sealed) {
+            lane.sendOff(this);
+        }
+    }
+
+    @Override
     public void hurry() {
         if (!sealed) {
             buffer.mailbox().hurry();

@@ -103,10 +103,12 @@ public final class Lane {
         boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
         long needed = smallestBatchCharge(recordBytes, bookkeeping);
+        if (waitNs == 0) {
+            throw buffer.exhausted(partition.toString(), account, needed, 0);
+        }
         long fromNs = buffer.clock().nanos();
-        try {
-            while (waitNs > 0
-                    && buffer.budget().awaitRoom(account, needed, this::isShut, buffer.clock(), entryNs + waitNs)) {
+        try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
+            while (waiter.await(this::isShut, buffer.clock(), entryNs + waitNs)) {
                 lock.lock();
                 Batch batch = makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, false);
                 if (batch != null) {
@@ -227,6 +229,14 @@ public final class Lane {
         lock.unlock();
     }
 
+    void sendOff(Batch batch) {
+        lock.lock();
+        if (open == batch) {
+            sealAsFull(batch);
+        }
+        unlockAndTell();
+    }
+
     /** Refuses every later record, so that none is written after a gap. */
     public void stop(KafkaException cause) {
         lock.lock();
@@ -252,14 +262,13 @@ public final class Lane {
     /** Tells the lane since when its batches have not moved. */
     public void setStalledSince(long sinceNs) {
         stalledSinceNs = sinceNs;
-        account.stalled = true;
+        buffer.budget().setStalled(account, true);
     }
 
-    /** Ends a stall, which may be all that kept a sender from finding room. */
+    /** Ends a stall. */
     public void setMoving() {
         stalledSinceNs = Nanos.NEVER;
-        account.stalled = false;
-        buffer.budget().give(account, 0);
+        buffer.budget().setStalled(account, false);
     }
 
     int backlog() {

@@ -5,18 +5,20 @@ import dev.waybill.internal.completion.GuardedFuture;
 import dev.waybill.internal.support.BytePool;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Signal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares out {@code buffer.memory}. Memory is taken a batch or a step of growth at a time, never per record.
  *
  * <p>The last quarter is kept for partitions that are moving and hold little, so that a sick broker's partitions fill
- * up and block while sends to the others still find room.
+ * up and block while sends to the others still find room. While none is stalled, what the longest waiter needs is set
+ * aside as it comes free, so that a stream of small records cannot keep a large one out.
  */
 public final class MemoryBudget {
     /** In the reserve, an account may take more only while it holds at most this fraction of what is free. */
@@ -28,9 +30,10 @@ public final class MemoryBudget {
     private final Mailbox mailbox;
     private final BytePool pool = new BytePool(this::freeBytes);
     private final Signal changed = new Signal();
-    private final AtomicInteger waitingThreads = new AtomicInteger();
+    private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
     private final List<Wish> wishes = new ArrayList<>();
     private volatile long usedBytes;
+    private int stalledAccounts;
     private boolean closed;
 
     MemoryBudget(long totalBytes, Callbacks callbacks, Mailbox mailbox) {
@@ -52,13 +55,13 @@ public final class MemoryBudget {
         return Math.max(0, totalBytes - usedBytes);
     }
 
-    public int waitingThreads() {
-        return waitingThreads.get();
+    public synchronized int waitingThreads() {
+        return waiters.size();
     }
 
     /** Whether anyone waits for room, in which case lingering only holds them up. */
     public synchronized boolean isWanted() {
-        return waitingThreads.get() > 0 || !wishes.isEmpty();
+        return !waiters.isEmpty() || !wishes.isEmpty();
     }
 
     /** Lets go of the arrays that were kept for reuse. */
@@ -82,8 +85,8 @@ public final class MemoryBudget {
     }
 
     /** Whether an array for this much can be taken on a guess, without touching the reserve. */
-    boolean canSpare(int bytes) {
-        return freeBytes() - 4L * bytes > reserveBytes;
+    synchronized boolean canSpare(int bytes) {
+        return freeBytes() - setAsideFrom(Thread.currentThread()) - 4L * bytes > reserveBytes;
     }
 
     private boolean isPlentiful(int bytes) {
@@ -91,7 +94,7 @@ public final class MemoryBudget {
     }
 
     synchronized boolean tryTake(Account account, long bytes) {
-        if (!hasRoom(account, bytes)) {
+        if (!hasRoom(account, bytes, Thread.currentThread())) {
             return false;
         }
         takeAnyway(account, bytes);
@@ -113,26 +116,46 @@ public final class MemoryBudget {
         changed.raise();
     }
 
-    private synchronized boolean hasRoom(Account account, long bytes) {
-        long free = totalBytes - usedBytes;
+    /** Notes whether what an account holds is stuck. Either change may be all that kept a sender from finding room. */
+    void setStalled(Account account, boolean stalled) {
+        synchronized (this) {
+            if (account.stalled == stalled) {
+                return;
+            }
+            account.stalled = stalled;
+            stalledAccounts += stalled ? 1 : -1;
+            grantWishes();
+        }
+        changed.raise();
+    }
+
+    private synchronized boolean hasRoom(Account account, long bytes, @Nullable Thread taker) {
+        long setAside = setAsideFrom(taker);
+        long free = totalBytes - usedBytes - setAside;
         if (bytes > free) {
             // A record as large as the whole budget passes the size check, so it must be able to go alone.
-            return usedBytes == 0;
+            return usedBytes == 0 && setAside == 0;
         }
         return free - bytes >= reserveBytes || (!account.stalled && account.heldBytes <= free / FAIR_SHARE);
     }
 
-    /** Waits until the bytes would fit or {@code abandoned} holds, and says whether either did by the deadline. */
-    boolean awaitRoom(Account account, long bytes, BooleanSupplier abandoned, Clock clock, long deadlineNs)
-            throws InterruptedException {
-        if (waitingThreads.getAndIncrement() == 0) {
+    private long setAsideFrom(@Nullable Thread taker) {
+        Waiter longest = stalledAccounts == 0 ? waiters.peekFirst() : null;
+        return longest == null || longest.thread == taker ? 0 : longest.bytes;
+    }
+
+    /** Puts the calling thread in line for room, until it closes the result. */
+    Waiter joinQueue(Account account, long bytes) {
+        Waiter waiter = new Waiter(account, bytes);
+        boolean first;
+        synchronized (this) {
+            first = waiters.isEmpty();
+            waiters.addLast(waiter);
+        }
+        if (first) {
             mailbox.ring();
         }
-        try {
-            return changed.await(() -> hasRoom(account, bytes) || abandoned.getAsBoolean(), clock, deadlineNs);
-        } finally {
-            waitingThreads.decrementAndGet();
-        }
+        return waiter;
     }
 
     /** A stage that completes when the bytes would fit, or the producer has closed. */
@@ -167,11 +190,37 @@ public final class MemoryBudget {
     }
 
     private boolean grant(Wish wish) {
-        boolean granted = closed || hasRoom(wish.account(), wish.bytes());
+        boolean granted = closed || hasRoom(wish.account(), wish.bytes(), null);
         if (granted) {
             callbacks.execute(() -> wish.stage().complete(null));
         }
         return granted;
+    }
+
+    /** A thread's place in line. */
+    final class Waiter implements AutoCloseable {
+        private final Thread thread = Thread.currentThread();
+        private final Account account;
+        private final long bytes;
+
+        private Waiter(Account account, long bytes) {
+            this.account = account;
+            this.bytes = bytes;
+        }
+
+        /** Waits until the bytes would fit or {@code abandoned} holds, and says whether either did by the deadline. */
+        boolean await(BooleanSupplier abandoned, Clock clock, long deadlineNs) throws InterruptedException {
+            return changed.await(() -> hasRoom(account, bytes, thread) || abandoned.getAsBoolean(), clock, deadlineNs);
+        }
+
+        @Override
+        public void close() {
+            synchronized (MemoryBudget.this) {
+                waiters.remove(this);
+                grantWishes();
+            }
+            changed.raise();
+        }
     }
 
     private record Wish(Account account, long bytes, CompletableFuture<Void> stage) {}

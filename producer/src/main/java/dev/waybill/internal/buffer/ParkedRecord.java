@@ -33,6 +33,7 @@ final class ParkedRecord implements Pending {
 
     private volatile int partition;
     private volatile @Nullable Receipt placedIn;
+    private volatile boolean flushed;
     private volatile boolean decided;
     private volatile boolean calledBack;
 
@@ -91,6 +92,9 @@ final class ParkedRecord implements Pending {
         } finally {
             lane.publish(batch, content.maxSize());
         }
+        if (flushed) {
+            batch.endLinger();
+        }
         moved.raise();
     }
 
@@ -114,6 +118,15 @@ final class ParkedRecord implements Pending {
     @Override
     public int undecided() {
         return decided ? 0 : 1;
+    }
+
+    @Override
+    public void endLinger() {
+        flushed = true;
+        Receipt receipt = placedIn;
+        if (receipt != null) {
+            receipt.endLinger();
+        }
     }
 
     @Override

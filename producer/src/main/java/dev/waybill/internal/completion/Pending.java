@@ -7,6 +7,9 @@ public interface Pending {
     /** How many of them have no verdict. Called with the ledger locked. */
     int undecided();
 
+    /** Makes them leave as soon as they can, however long they could still linger. */
+    void endLinger();
+
     /** Waits until each has its verdict and its callback has run, and says whether that was by the deadline. */
     boolean awaitFinished(long deadlineNs) throws InterruptedException;
 

@@ -28,6 +28,9 @@ public final class Receipt implements Pending {
         /** Lets no more records in. */
         void seal();
 
+        /** Lets no more records in, and tells the engine that the batch can go. */
+        void endLinger();
+
         /** A thread has begun to wait for one of the records, so waiting for company no longer pays. */
         void hurry();
 
@@ -179,6 +182,11 @@ public final class Receipt implements Pending {
     @Override
     public int undecided() {
         return count - decided;
+    }
+
+    @Override
+    public void endLinger() {
+        source.endLinger();
     }
 
     @Override

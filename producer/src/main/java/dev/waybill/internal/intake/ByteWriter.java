@@ -12,6 +12,7 @@ import dev.waybill.internal.wire.batch.HeaderBlock;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.ApiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -129,6 +130,9 @@ final class ByteWriter implements TopicWriter {
         } catch (RuntimeException failure) {
             buffer.noteFailure(topic, lane, failure, failure instanceof ApiException);
             throw failure;
+        } catch (Error thrown) {
+            buffer.noteFailure(topic, lane, new KafkaException("Writing failed: " + thrown, thrown), false);
+            throw thrown;
         }
     }
 

@@ -24,6 +24,8 @@ public final class Flusher {
         } catch (InterruptedException interrupted) {
             throw new InterruptException("Flush interrupted.", interrupted);
         } finally {
+            // A flush that gives up may be over before the engine has seen it.
+            earlier.forEach(Pending::endLinger);
             buffer.mailbox().endFlush();
             buffer.activity().waited(Activity.Wait.FLUSH, buffer.clock().nanos() - fromNs);
         }

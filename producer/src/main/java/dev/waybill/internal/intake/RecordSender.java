@@ -27,6 +27,7 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -85,19 +86,33 @@ public final class RecordSender<K, V> {
         Callback completer = (metadata, error) -> {
             boolean unused = error == null ? future.complete(metadata) : future.completeExceptionally(error);
         };
-        ProducerRecord<K, V> record = given == null || interceptors.isEmpty() ? given : interceptors.onSend(given);
-        if (record == null) {
-            String message = given == null ? "The record is null" : "An interceptor's onSend returned null";
-            future.completeExceptionally(Failure.unsent(true).attachTo(new NullPointerException(message)));
+        if (given == null) {
+            future.completeExceptionally(Failure.unsent(true).attachTo(new NullPointerException("The record is null")));
             return future;
         }
-        Callback listener = interceptors.isEmpty() ? completer : afterInterceptors(record, completer);
+        ProducerRecord<K, V> record = given;
+        Callback listener = completer;
         try {
+            if (!interceptors.isEmpty()) {
+                record = interceptQuietly(given);
+                listener = afterInterceptors(record, completer);
+            }
             var unused = accept(record, listener, entryNs, false);
         } catch (Exception refused) {
             refuse(record, refused, listener);
         }
         return future;
+    }
+
+    /** Runs the interceptors for {@code sendAsync}, where a record that they lose is a failure like any other. */
+    private ProducerRecord<K, V> interceptQuietly(ProducerRecord<K, V> given) {
+        try {
+            return Objects.requireNonNull(interceptors.onSend(given), "An interceptor's onSend returned null");
+        } catch (RuntimeException | Error thrown) {
+            KafkaException failure = new KafkaException("The interceptors failed: " + thrown, thrown);
+            buffer.noteFailure(buffer.topic(given.topic()), null, failure, true);
+            throw failure;
+        }
     }
 
     /** Buffers a record and returns its future, or null if it was parked, which a blocking send never is. */
@@ -119,6 +134,13 @@ public final class RecordSender<K, V> {
             return lane == null ? null : append(lane, record, key, value, callback, entryNs, blocking);
         } catch (Exception failure) {
             buffer.noteFailure(topic, lane, failure, !blocking || failure instanceof ApiException);
+            throw failure;
+        } catch (Error thrown) { // Such as a serializer's stack overflow on a cyclic object.
+            KafkaException failure = new KafkaException("Sending failed: " + thrown, thrown);
+            buffer.noteFailure(topic, lane, failure, !blocking);
+            if (blocking) {
+                throw thrown;
+            }
             throw failure;
         }
     }

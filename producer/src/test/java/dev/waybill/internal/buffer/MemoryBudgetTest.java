@@ -2,7 +2,7 @@ package dev.waybill.internal.buffer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.completion.ImmediateCallbacks;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -10,7 +10,7 @@ class MemoryBudgetTest {
     private static final int TOTAL = 1 << 20;
     private static final int BATCH = 1 << 10;
 
-    private final MemoryBudget budget = new MemoryBudget(TOTAL, new AtOnce(), new Mailbox(() -> {}));
+    private final MemoryBudget budget = new MemoryBudget(TOTAL, new ImmediateCallbacks(), new Mailbox(() -> {}));
 
     @Test
     void aHoarderLeavesAQuarterToTheOthers() {
@@ -25,7 +25,7 @@ class MemoryBudgetTest {
     void aStalledAccountGetsNothingOfTheReserveHoweverLittleItHolds() {
         fill(new Account());
         Account stalled = new Account();
-        stalled.stalled = true;
+        budget.setStalled(stalled, true);
 
         assertThat(budget.tryTake(stalled, BATCH)).isFalse();
     }
@@ -56,22 +56,43 @@ class MemoryBudgetTest {
         assertThat(large).isCompleted();
     }
 
+    @Test
+    void smallRecordsCannotTakeWhatALargeOneIsWaitingFor() {
+        Account account = new Account();
+        fill(account);
+        MemoryBudget.Waiter large = budget.joinQueue(account, 10 * BATCH);
+        for (int freed = 0; freed < 10; freed++) {
+            budget.give(account, BATCH);
+            assertThat(anotherThreadTakes(account)).isFalse();
+        }
+        assertThat(budget.tryTake(account, 10 * BATCH)).isTrue();
+
+        large.close();
+        budget.give(account, BATCH);
+        assertThat(anotherThreadTakes(account)).isTrue();
+    }
+
+    @Test
+    void nothingIsSetAsideWhileAStallMayKeepTheRoomFromComing() {
+        Account stuck = new Account();
+        fill(stuck);
+        MemoryBudget.Waiter large = budget.joinQueue(new Account(), TOTAL / 2);
+        assertThat(anotherThreadTakes(new Account())).isFalse();
+
+        budget.setStalled(stuck, true);
+        assertThat(anotherThreadTakes(new Account())).isTrue();
+        large.close();
+    }
+
+    private boolean anotherThreadTakes(Account account) {
+        return CompletableFuture.supplyAsync(() -> budget.tryTake(account, BATCH))
+                .join();
+    }
+
     private void fill(Account account) {
         boolean taken;
         do {
             taken = budget.tryTake(account, BATCH);
         } while (taken);
-    }
-
-    private static final class AtOnce extends Callbacks {
-        @Override
-        public void execute(Runnable task) {
-            task.run();
-        }
-
-        @Override
-        public boolean isCurrent() {
-            return false;
-        }
     }
 }

@@ -6,7 +6,7 @@ import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.buffer.Buffer;
 import dev.waybill.internal.buffer.Mailbox;
-import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.completion.ImmediateCallbacks;
 import dev.waybill.internal.completion.Ledger;
 import dev.waybill.internal.metrics.ProducerMetrics;
 import dev.waybill.internal.model.Activity;
@@ -112,8 +112,25 @@ class RecordSenderTest {
     @Test
     void sendAsyncDoesNotThrowWhenAnInterceptorReturnsNull() {
         RecordSender<String, String> sender = sender(Map.of("interceptor.classes", ReturnsNull.class.getName()));
+        CompletableFuture<Exception> doomsTransaction = new CompletableFuture<>();
+        buffer.onFailure(doomsTransaction::complete);
 
         assertThat(failureOf(sender.sendAsync(RECORD))).hasMessageContaining("interceptor");
+        assertThat(doomsTransaction).isCompleted();
+    }
+
+    @Test
+    void sendAsyncReportsASerializersErrorAsAFailureThatCounts() {
+        RecordSender<String, String> sender = sender(STOP_ON_FAILURE);
+        whileSerializing = () -> {
+            throw new StackOverflowError();
+        };
+
+        Throwable error = failureOf(sender.sendAsync(RECORD));
+
+        assertThat(error).hasCauseInstanceOf(StackOverflowError.class);
+        assertThat(DeliveryFailure.of(error)).isPresent();
+        assertStopped(failureOf(sender.sendAsync(RECORD)));
     }
 
     private RecordSender<String, String> senderWithParkedRecord() {
@@ -161,7 +178,7 @@ class RecordSenderTest {
         ProducerConfig config = Configs.parse(given, keys, values);
         buffer = new Buffer(
                 SettingsReader.read(config),
-                new Ledger(new VirtualClock(), new AtOnce(), Activity.NONE),
+                new Ledger(new VirtualClock(), new ImmediateCallbacks(), Activity.NONE),
                 new Mailbox(() -> {}),
                 Runnable::run,
                 Activity.NONE,
@@ -185,18 +202,6 @@ class RecordSenderTest {
         public void await(CountDownLatch latch, long timeoutNs) {
             whileWaiting.run();
             nowNs += latch.getCount() == 0 ? 0 : timeoutNs;
-        }
-    }
-
-    private static final class AtOnce extends Callbacks {
-        @Override
-        public void execute(Runnable task) {
-            task.run();
-        }
-
-        @Override
-        public boolean isCurrent() {
-            return false;
         }
     }
 
