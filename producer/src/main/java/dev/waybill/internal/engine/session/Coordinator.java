@@ -41,6 +41,11 @@ final class Coordinator implements Exchange<FindCoordinator.Reply> {
         return question.key();
     }
 
+    /** False while it is being looked for, which it is again after any failure to reach it. */
+    boolean isFound() {
+        return connection != null;
+    }
+
     /** A connection that can take a request now, or null while one is being found. */
     @Nullable
     Connection connection() {

@@ -62,8 +62,8 @@ final class CoordinatorCall<R> implements Exchange<R> {
         return request.api();
     }
 
-    boolean goesTo(Coordinator candidate) {
-        return coordinator == candidate;
+    Coordinator coordinator() {
+        return coordinator;
     }
 
     boolean isDone() {

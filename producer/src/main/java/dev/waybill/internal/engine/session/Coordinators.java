@@ -48,6 +48,11 @@ final class Coordinators implements Coordinator.Listener {
         return call == null || call.isDone();
     }
 
+    /** Whether a call is under way and has no connection that could carry it. */
+    boolean isUnconnected() {
+        return call != null && !call.isDone() && !call.coordinator().isFound();
+    }
+
     /** Starts a call to the coordinator of the transactional id. {@code onError} hears only a definite error. */
     <R> void call(
             Request<R> request, Function<R, ErrorCode> errorOf, Consumer<R> onSuccess, Consumer<ErrorCode> onError) {
@@ -112,7 +117,7 @@ final class Coordinators implements Coordinator.Listener {
     @Override
     public void notFound(Coordinator sought, ErrorCode error) {
         // A search can outlast the call that began it, and its refusal says nothing of a call to another coordinator.
-        if (call != null && call.goesTo(sought)) {
+        if (call != null && call.coordinator() == sought) {
             call.fail(error);
         }
     }

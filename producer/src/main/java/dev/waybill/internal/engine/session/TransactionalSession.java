@@ -186,9 +186,14 @@ public final class TransactionalSession extends Session {
         }
     }
 
+    /** Fails what waits for a connection. An end that has been decided cannot be taken back, and is tried again. */
     private void turnedAway(KafkaException cause) {
-        if (state.phase() == Phase.INITIALISING && coordinators.drop()) {
-            state.initFailed(cause);
+        if (state.phase() == Phase.INITIALISING) {
+            if (coordinators.drop()) {
+                state.initFailed(cause);
+            }
+        } else if (coordinators.isUnconnected()) {
+            state.recordFailed(cause);
         }
     }
 

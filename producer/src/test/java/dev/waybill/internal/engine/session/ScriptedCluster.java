@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** An engine whose every request the test answers by hand, for orders of events that no real broker can be made to keep. */
@@ -41,6 +42,7 @@ final class ScriptedCluster implements Network {
     private final List<Asked> asked = new ArrayList<>();
     private final Engine engine;
     private long nowNs;
+    private KafkaException refusal;
 
     ScriptedCluster() {
         Map<String, Object> given = Map.of("bootstrap.servers", BROKER.address(), "transactional.id", "scripted");
@@ -56,6 +58,11 @@ final class ScriptedCluster implements Network {
 
     TransactionState transactions() {
         return engine.transactions();
+    }
+
+    /** Makes every new connection fail with this. */
+    void turnAway(KafkaException cause) {
+        refusal = cause;
     }
 
     /** Lets a back-off pass, and returns the one request of this kind that the engine has then sent. */
@@ -81,7 +88,7 @@ final class ScriptedCluster implements Network {
 
     @Override
     public Link connect(Endpoint endpoint, String clusterId, Link.Listener listener) {
-        events.add(() -> listener.onReady(everyVersion()));
+        events.add(refusal == null ? () -> listener.onReady(everyVersion()) : () -> listener.onClosed(refusal));
         return new Link() {
             @Override
             public void send(Request<?> request, short version) {

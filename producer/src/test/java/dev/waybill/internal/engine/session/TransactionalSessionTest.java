@@ -1,6 +1,7 @@
 package dev.waybill.internal.engine.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.EndTxn;
@@ -13,10 +14,13 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class TransactionalSessionTest {
+    private static final FindCoordinator.Reply FOUND =
+            new FindCoordinator.Reply(ErrorCode.NONE, null, ScriptedCluster.BROKER, 0);
     private static final FindCoordinator.Reply GROUP_REFUSED =
             new FindCoordinator.Reply(ErrorCode.GROUP_AUTHORIZATION_FAILED, null, null, 0);
 
@@ -26,8 +30,7 @@ class TransactionalSessionTest {
     @BeforeEach
     void begin() {
         CompletableFuture<Void> init = transactions.init();
-        cluster.next(Api.FIND_COORDINATOR)
-                .answer(new FindCoordinator.Reply(ErrorCode.NONE, null, ScriptedCluster.BROKER, 0));
+        cluster.next(Api.FIND_COORDINATOR).answer(FOUND);
         cluster.next(Api.INIT_PRODUCER_ID).answer(new InitProducerId.Reply(ErrorCode.NONE, 7, (short) 0, 0));
         transactions.acknowledge(init);
         transactions.begin();
@@ -39,8 +42,19 @@ class TransactionalSessionTest {
 
         cluster.next(Api.FIND_COORDINATOR).answer(GROUP_REFUSED);
 
-        assertThat(offsets.handle((nothing, failure) -> failure).getNow(null))
-                .isInstanceOf(GroupAuthorizationException.class);
+        assertThat(failureOf(offsets)).isInstanceOf(GroupAuthorizationException.class);
+    }
+
+    @Test
+    void aCoordinatorThatRefusesTheLoginFailsTheTransactionAtOnce() {
+        CompletableFuture<Void> offsets = sendOffsets();
+        cluster.next(Api.FIND_COORDINATOR).answer(FOUND);
+
+        cluster.turnAway(new SaslAuthenticationException("wrong password"));
+        cluster.settle();
+
+        assertThat(failureOf(offsets)).hasCauseInstanceOf(SaslAuthenticationException.class);
+        assertThatThrownBy(transactions::commit).hasMessageContainingAll("abort the transaction", "wrong password");
     }
 
     @Test
@@ -55,6 +69,11 @@ class TransactionalSessionTest {
 
         cluster.next(Api.END_TXN).answer(new EndTxn.Reply(ErrorCode.NONE, 7, (short) 1, 0));
         assertThat(abort).isCompleted();
+    }
+
+    /** Null unless it has failed already. */
+    private static Throwable failureOf(CompletableFuture<Void> result) {
+        return result.handle((nothing, failure) -> failure).getNow(null);
     }
 
     @SuppressWarnings("removal") // There is no consumer here to hand out a membership.
