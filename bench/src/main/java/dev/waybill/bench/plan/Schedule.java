@@ -5,16 +5,16 @@ import java.time.Duration;
 /**
  * How long each contender runs.
  *
- * @param warmUp run by each Java contender before anyone's first round
+ * @param warmUp run by each Java contender before anyone's first round, and longer while its JIT compiler is busy
  * @param rounds how many times the contender is measured
  * @param leadIn run before each measurement, to refill the caches that the previous contender emptied
  * @param measured how long records are sent in each measurement
  */
 public record Schedule(Duration warmUp, int rounds, Duration leadIn, Duration measured) {
-    static final Schedule USUAL = ofMillis(5_000, 3, 400, 2_000);
+    static final Schedule USUAL = ofMillis(7_500, 5, 400, 2_000);
 
     /** At low rates, code takes longer to become hot enough for the JIT compiler. */
-    static final Schedule LOW_RATE = ofMillis(7_000, 3, 400, 2_000);
+    static final Schedule LOW_RATE = ofMillis(9_000, 5, 400, 2_000);
 
     static Schedule ofMillis(long warmUp, int rounds, long leadIn, long measured) {
         return new Schedule(Duration.ofMillis(warmUp), rounds, Duration.ofMillis(leadIn), Duration.ofMillis(measured));

@@ -45,7 +45,7 @@ public final class Workloads {
 
     /** Unmeasured load for brokers that have just started. Small batches give their request path the most practice. */
     public static Workload brokerWarmUp(Venue venue) {
-        Schedule once = Schedule.ofMillis(venue == Venue.THREE_BROKERS ? 24_000 : 8_000, 0, 0, 0);
+        Schedule once = Schedule.ofMillis(venue == Venue.THREE_BROKERS ? 45_000 : 12_000, 0, 0, 0);
         List<Contender> field = List.of(Contenders.KAFKA_DEFAULTS);
         return new Workload("warm-up", "Broker warm-up", PLAIN.at(venue), once, field, List.of(), List.of());
     }

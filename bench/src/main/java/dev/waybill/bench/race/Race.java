@@ -31,6 +31,7 @@ public final class Race {
     private static final long CATCH_UP_NS = TimeUnit.SECONDS.toNanos(30);
 
     private static final int WARM_UP_PASSES = 3;
+    private static final int MOST_PASSES = 12;
     private static final double MUCH_COMPILING = 0.05;
 
     private final Workload workload;
@@ -86,16 +87,25 @@ public final class Race {
         return scores;
     }
 
-    /** Takes several passes, because a run's start and end are new to the JIT compiler too, and make it start over. */
+    /**
+     * Takes several passes, because a run's start and end are new to the JIT compiler too, and make it start over. On a
+     * machine that the load saturates, the compiler gets little time, so passes go on while any is still busy.
+     */
     private void warmUp() throws IOException, InterruptedException, ExecutionException {
         Schedule schedule = workload.schedule();
         Pace pace = workload.load().pace() == Pace.IDLE
                 ? Pace.FLAT_OUT
                 : workload.load().pace();
-        for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
-            for (DriverProcess driver : drivers) {
-                boolean java = driver.contender().isJava();
-                checkedRun(driver, pace, java ? schedule.warmUp().dividedBy(WARM_UP_PASSES) : schedule.leadIn(), false);
+        for (DriverProcess driver : drivers) {
+            if (!driver.contender().isJava()) {
+                checkedRun(driver, pace, schedule.leadIn(), false);
+                continue;
+            }
+            int quietPasses = 0;
+            for (int pass = 0; pass < MOST_PASSES && (pass < WARM_UP_PASSES || quietPasses < 2); pass++) {
+                Reading reading = checkedRun(driver, pace, schedule.warmUp().dividedBy(WARM_UP_PASSES), false);
+                boolean busy = schedule.rounds() > 0 && reading.compilingShare() > MUCH_COMPILING;
+                quietPasses = busy ? 0 : quietPasses + 1;
             }
         }
     }

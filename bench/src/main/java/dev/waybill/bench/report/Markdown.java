@@ -75,7 +75,8 @@ public final class Markdown {
                 .map(contender -> "\n" + contender.name() + ": `" + String.join(" ", contender.settings()) + "`.")
                 .collect(joining());
         return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
-                + seconds(schedule.measured()) + " after " + seconds(schedule.warmUp()) + " of warm-up." + settings;
+                + seconds(schedule.measured()) + " after at least " + seconds(schedule.warmUp()) + " of warm-up."
+                + settings;
     }
 
     private static String seconds(Duration duration) {
