@@ -115,7 +115,7 @@ public final class Batch implements Receipt.Source {
         long extra = (long) grown - capacity + moreCredit;
         if (anyway) {
             budget.takeAnyway(lane.account, extra);
-        } else if (!budget.tryTake(lane.account, extra)) {
+        } else if (extra > 0 && !budget.tryTake(lane.account, extra)) {
             return false;
         }
         if (grown > capacity) {

@@ -3,6 +3,7 @@ package dev.waybill.internal.buffer;
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.SlowPath;
 import dev.waybill.internal.support.SpinLock;
 import dev.waybill.internal.wire.batch.RecordBlock;
 import java.util.Objects;
@@ -68,20 +69,18 @@ public final class Lane {
     public Batch reserve(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
         lock.lock();
         Batch batch = open;
-        if (batch != null
-                && batch.isContemporary(entryNs)
-                && fitsLimit(batch, recordBytes)
-                && batch.claim(recordBytes, bookkeeping)) {
+        if (batch != null && takes(batch, recordBytes, entryNs) && batch.claim(recordBytes, bookkeeping)) {
             return batch;
         }
-        batch = makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, false);
-        return batch != null ? batch : awaitRoom(recordBytes, bookkeeping, entryNs, blocking);
+        lock.unlock();
+        SlowPath.run(lane -> lane.lockWithRoom(recordBytes, bookkeeping, entryNs, blocking), this);
+        return Objects.requireNonNull(open);
     }
 
     /** As {@link #reserve}, for a parked record, which passed the gate and was given memory when it was parked. */
     Batch reserveAccepted(int recordBytes, int bookkeeping, long entryNs) {
-        lock.lock();
-        return Objects.requireNonNull(makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, true));
+        boolean unused = tryLockWithRoom(recordBytes, bookkeeping, entryNs, true);
+        return Objects.requireNonNull(open);
     }
 
     /** Ends the append that {@link #reserve} began. */
@@ -89,16 +88,26 @@ public final class Lane {
         appendedBytes += recordBytes;
         // A batch that could not take another such record is full, and need not wait for one to find that out.
         if (overdue || !fitsLimit(batch, recordBytes)) {
-            sealAsFull(batch);
+            SlowPath.run(Lane::sealAndUnlock, this);
+        } else if (news != News.NONE) {
+            SlowPath.run(Lane::unlockAndTell, this);
+        } else {
+            lock.unlock();
         }
-        unlockAndTell();
+    }
+
+    private boolean takes(Batch batch, int recordBytes, long entryNs) {
+        return batch.isContemporary(entryNs) && fitsLimit(batch, recordBytes);
     }
 
     private boolean fitsLimit(Batch batch, int recordBytes) {
         return recordBytes <= topic.batchLimit() - batch.block().size();
     }
 
-    private Batch awaitRoom(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
+    private void lockWithRoom(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
+        if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
+            return;
+        }
         // A callback never waits, since the memory may be held by the callbacks behind it.
         boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
@@ -109,10 +118,8 @@ public final class Lane {
         long fromNs = buffer.clock().nanos();
         try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
             while (waiter.await(this::isShut, buffer.clock(), entryNs + waitNs)) {
-                lock.lock();
-                Batch batch = makeRoomOrUnlock(recordBytes, bookkeeping, entryNs, false);
-                if (batch != null) {
-                    return batch;
+                if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
+                    return;
                 }
             }
         } catch (InterruptedException interrupted) {
@@ -123,29 +130,29 @@ public final class Lane {
         throw buffer.exhausted(partition.toString(), account, needed, waitNs);
     }
 
-    private @Nullable Batch makeRoomOrUnlock(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
-        Batch batch = null;
+    private boolean tryLockWithRoom(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+        boolean made = false;
+        lock.lock();
         try {
-            batch = makeRoom(recordBytes, bookkeeping, entryNs, accepted);
-            return batch;
+            made = makeRoom(recordBytes, bookkeeping, entryNs, accepted);
+            return made;
         } finally {
-            if (batch == null) {
+            if (!made) {
                 unlockAndTell();
             }
         }
     }
 
-    private @Nullable Batch makeRoom(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+    private boolean makeRoom(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
         KafkaException stopped = stopCause;
         if (stopped != null) {
             throw Exceptions.copyOf(stopped);
         }
         Batch batch = open;
         if (batch != null) {
-            if (batch.isContemporary(entryNs)
-                    && fitsLimit(batch, recordBytes)
+            if (takes(batch, recordBytes, entryNs)
                     && batch.growAndClaim(recordBytes, bookkeeping, topic.batchLimit(), accepted)) {
-                return batch;
+                return true;
             }
             sealAsFull(batch);
         }
@@ -159,7 +166,7 @@ public final class Lane {
         }
     }
 
-    private @Nullable Batch openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
+    private boolean openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
         MemoryBudget budget = buffer.budget();
         boolean busy = entryNs - lastStartNs < BUSY_NS && !accepted && budget.canSpare(lastBatchBytes);
         int capacity = budget.capacityFor(
@@ -168,12 +175,13 @@ public final class Lane {
         if (accepted) {
             budget.takeAnyway(account, charge);
         } else if (!budget.tryTake(account, charge)) {
-            return null;
+            return false;
         }
-        return start(capacity, bookkeeping, entryNs);
+        start(capacity, bookkeeping, entryNs);
+        return true;
     }
 
-    private Batch start(int capacity, int bookkeeping, long entryNs) {
+    private void start(int capacity, int bookkeeping, long entryNs) {
         long latestNs = buffer.deadlines().latestStartNs(entryNs);
         long startNs = Math.min(Math.max(entryNs, lastStartNs), latestNs);
         Batch batch = new Batch(this, buffer, capacity, bookkeeping, entryNs, startNs);
@@ -185,12 +193,21 @@ public final class Lane {
         // is reported ahead of one that its own thread sent before it.
         overdue = startNs < lastStartNs;
         lastStartNs = Math.max(lastStartNs, startNs);
-        return batch;
     }
 
     private long smallestBatchCharge(int recordBytes, int bookkeeping) {
         int capacity = buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes);
         return (long) capacity + Batch.OWN_BYTES + bookkeeping;
+    }
+
+    private void sealAndUnlock() {
+        try {
+            if (open != null) {
+                sealAsFull(open);
+            }
+        } finally {
+            unlockAndTell();
+        }
     }
 
     private void sealAsFull(Batch batch) {
@@ -232,9 +249,10 @@ public final class Lane {
     void sendOff(Batch batch) {
         lock.lock();
         if (open == batch) {
-            sealAsFull(batch);
+            sealAndUnlock();
+        } else {
+            lock.unlock();
         }
-        unlockAndTell();
     }
 
     /** Refuses every later record, so that none is written after a gap. */
@@ -243,10 +261,7 @@ public final class Lane {
         if (stopCause == null) {
             stopCause = cause;
         }
-        if (open != null) {
-            sealAsFull(open);
-        }
-        unlockAndTell();
+        sealAndUnlock();
         buffer.budget().disturbWaiters();
     }
 

@@ -28,11 +28,15 @@ public final class PackedNumbers {
     /** Makes room for the next few numbers, so that adding them cannot fail halfway. */
     public void ensure(int moreBytes) {
         if (end + moreBytes > bytes.length) {
-            byte[] larger = pool.take(BytePool.roundUp(2 * bytes.length));
-            System.arraycopy(bytes, 0, larger, 0, end);
-            pool.give(bytes);
-            bytes = larger;
+            SlowPath.run(PackedNumbers::grow, this);
         }
+    }
+
+    private void grow() {
+        byte[] larger = pool.take(BytePool.roundUp(2 * bytes.length));
+        System.arraycopy(bytes, 0, larger, 0, end);
+        pool.give(bytes);
+        bytes = larger;
     }
 
     public void addInt(int value) {
