@@ -17,11 +17,13 @@ public final class DurablePrices {
         String topic = args[1];
         Properties config = new Properties();
         config.put("bootstrap.servers", args[0]);
+        config.put("key.serializer", StringSerializer.class.getName());
+        config.put("value.serializer", StringSerializer.class.getName());
         config.put("acks", "all"); // The default: every in-sync replica has the record.
         config.put("waybill.min.copies", "2"); // Refuse a topic where that could mean one replica.
 
-        try (Producer<String, String> producer =
-                new WaybillProducer<>(config, new StringSerializer(), new StringSerializer())) {
+        Producer<String, String> producer = new WaybillProducer<>(config); // was: new KafkaProducer<>(config)
+        try (producer) {
             // Records with one key stay in order, so there is no need to wait between them.
             Future<RecordMetadata> cut = producer.send(new ProducerRecord<>(topic, "kettle", "24.90"));
             Future<RecordMetadata> rise = producer.send(new ProducerRecord<>(topic, "kettle", "27.50"));
