@@ -107,11 +107,8 @@ public final class Batch implements Receipt.Source {
     boolean growAndClaim(int recordBytes, int bookkeeping, int limit, boolean anyway) {
         MemoryBudget budget = buffer.budget();
         int capacity = block.capacity();
-        int needed = block.size() + recordBytes;
-        int grown = needed <= capacity
-                ? capacity
-                : budget.capacityFor(Math.max(needed, Math.min(limit, 2 * capacity)), anyway);
-        int moreCredit = bookkeeping <= credit ? 0 : Math.max(2 * bookkeeping, grown / 8);
+        int grown = capacityWith(recordBytes, limit, anyway);
+        int moreCredit = moreCreditFor(bookkeeping, grown);
         long extra = (long) grown - capacity + moreCredit;
         if (anyway) {
             budget.takeAnyway(lane.account, extra);
@@ -124,6 +121,29 @@ public final class Batch implements Receipt.Source {
         bookkeepingBytes += moreCredit;
         credit += moreCredit;
         return claim(recordBytes, bookkeeping);
+    }
+
+    /** The memory that {@link #growAndClaim} would take. */
+    long growthFor(int recordBytes, int bookkeeping, int limit) {
+        int grown = capacityWith(recordBytes, limit, false);
+        return (long) grown - block.capacity() + moreCreditFor(bookkeeping, grown);
+    }
+
+    /** What an open batch has taken from the budget. */
+    long heldBytes() {
+        return block.capacity() + bookkeepingBytes;
+    }
+
+    private int capacityWith(int recordBytes, int limit, boolean anyway) {
+        int capacity = block.capacity();
+        int needed = block.size() + recordBytes;
+        return needed <= capacity
+                ? capacity
+                : buffer.budget().capacityFor(Math.max(needed, Math.min(limit, 2 * capacity)), anyway);
+    }
+
+    private int moreCreditFor(int bookkeeping, int capacity) {
+        return bookkeeping <= credit ? 0 : Math.max(2 * bookkeeping, capacity / 8);
     }
 
     void markSealed() {

@@ -1,5 +1,7 @@
 package dev.waybill.internal.buffer;
 
+import java.util.function.BooleanSupplier;
+
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.support.Nanos;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lane {
     /** A batch that follows its predecessor within this time starts at that one's size, to save growing again. */
     private static final long BUSY_NS = 100 * Nanos.PER_MS;
+
+    private static final long GROWTH_WAIT_NS = 50 * Nanos.PER_MS;
 
     private enum News {
         NONE,
@@ -105,29 +109,59 @@ public final class Lane {
     }
 
     private void lockWithRoom(int recordBytes, int bookkeeping, long entryNs, boolean blocking) {
-        if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
-            return;
-        }
         // A callback never waits, since the memory may be held by the callbacks behind it.
         boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
-        long needed = smallestBatchCharge(recordBytes, bookkeeping);
-        if (waitNs == 0) {
-            throw buffer.exhausted(partition.toString(), account, needed, 0);
+        if (waitNs > 0) {
+            awaitGrowth(recordBytes, bookkeeping, entryNs, entryNs + Math.min(GROWTH_WAIT_NS, waitNs));
         }
-        long fromNs = buffer.clock().nanos();
-        try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
-            while (waiter.await(this::isShut, buffer.clock(), entryNs + waitNs)) {
-                if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
-                    return;
+        if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
+            return;
+        }
+        long needed = smallestBatchCharge(recordBytes, bookkeeping);
+        if (waitNs > 0) {
+            try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
+                while (await(waiter, this::isShut, entryNs + waitNs)) {
+                    if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
+                        return;
+                    }
                 }
             }
+        }
+        throw buffer.exhausted(partition.toString(), account, needed, waitNs);
+    }
+
+    /**
+     * Waits a little if the open batch cannot grow until earlier ones have gone. Cutting it short instead would make
+     * batches smallest just when the buffer is full, which is when the broker can least afford them.
+     */
+    private void awaitGrowth(int recordBytes, int bookkeeping, long entryNs, long deadlineNs) {
+        lock.lock();
+        Batch batch = open;
+        if (batch == null || !takes(batch, recordBytes, entryNs)) {
+            lock.unlock();
+            return;
+        }
+        long growth = batch.growthFor(recordBytes, bookkeeping, topic.batchLimit());
+        long held = batch.heldBytes();
+        lock.unlock();
+        MemoryBudget budget = buffer.budget();
+        if (growth > 0 && budget.isComing(account, growth, held)) {
+            try (MemoryBudget.Waiter waiter = budget.joinQueue(account, growth)) {
+                boolean unused = await(waiter, () -> isShut() || !budget.isComing(account, growth, held), deadlineNs);
+            }
+        }
+    }
+
+    private boolean await(MemoryBudget.Waiter waiter, BooleanSupplier abandoned, long deadlineNs) {
+        long fromNs = buffer.clock().nanos();
+        try {
+            return waiter.await(abandoned, buffer.clock(), deadlineNs);
         } catch (InterruptedException interrupted) {
             throw new InterruptException(interrupted);
         } finally {
             buffer.activity().waited(Activity.Wait.BUFFER, buffer.clock().nanos() - fromNs);
         }
-        throw buffer.exhausted(partition.toString(), account, needed, waitNs);
     }
 
     private boolean tryLockWithRoom(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {

@@ -129,6 +129,13 @@ public final class MemoryBudget {
         changed.raise();
     }
 
+    /** Whether these bytes do not fit now, and the account is about to give back as many, keeping {@code keptBytes}. */
+    synchronized boolean isComing(Account account, long bytes, long keptBytes) {
+        return !account.stalled
+                && account.heldBytes - keptBytes >= bytes
+                && !hasRoom(account, bytes, Thread.currentThread());
+    }
+
     private synchronized boolean hasRoom(Account account, long bytes, @Nullable Thread taker) {
         long setAside = setAsideFrom(taker);
         long free = totalBytes - usedBytes - setAside;

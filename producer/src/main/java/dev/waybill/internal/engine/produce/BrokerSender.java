@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers the partitions that one broker leads into requests. A broker serves a connection's requests one at a time, so
  * once any batch is due, every partition that has one to send comes along.
+ *
+ * <p>With compression, sealing and sending are separate steps. If a batch that came back from a worker took the open
+ * ones along, they would come back in their turn and do the same, and no batch would ever grow.
  */
 final class BrokerSender {
     private final Context context;
@@ -37,7 +40,10 @@ final class BrokerSender {
     /** Whether a waiting batch can grow no further, so that nothing is gained by holding it. */
     private boolean anySealed;
 
+    /** When the oldest waiting batch that can still grow was opened. */
     private long oldestOpenedNs = Nanos.NEVER;
+
+    private long lastRequestNs = -Pace.PATIENCE_NS;
 
     BrokerSender(Context context, Shipping shipping, Endpoint endpoint) {
         this.context = context;
@@ -68,8 +74,11 @@ final class BrokerSender {
             // This sender may have had its turn in the current pass.
             context.agenda().again();
         }
-        anySealed |= next.isSealed();
-        oldestOpenedNs = Math.min(oldestOpenedNs, next.openedNs());
+        if (next.isSealed()) {
+            anySealed = true;
+        } else {
+            oldestOpenedNs = Math.min(oldestOpenedNs, next.openedNs());
+        }
     }
 
     void withdraw(PartitionSender partition) {
@@ -88,19 +97,39 @@ final class BrokerSender {
 
     /** Sends what is due. With {@code flushing}, everything is. */
     void work(boolean flushing) {
-        if (waiting.isEmpty() || !connection.prepare() || awaitsCompression()) {
+        if (waiting.isEmpty() || !connection.prepare()) {
             return;
         }
-        while (!waiting.isEmpty()
-                && connection.inFlight() < settings.connections().maxInFlight()
-                && (anySealed || flushing || isDue())) {
-            sendRequest();
+        if (shipping.compressor().isEnabled()) {
+            sealAndSendApart(flushing);
+            return;
         }
+        while (canSend() && (anySealed || flushing || isDue())) {
+            sendRequest();
+            pace.startGap(context.now());
+        }
+    }
+
+    private void sealAndSendApart(boolean flushing) {
+        if (canSend() && oldestOpenedNs != Nanos.NEVER && (flushing || isDue())) {
+            oldestOpenedNs = Nanos.NEVER;
+            List.copyOf(waiting).forEach(PartitionSender::sealNext);
+            pace.startGap(context.now());
+        }
+        if (anySealed && !awaitsCompression()) {
+            while (canSend() && anySealed) {
+                sendRequest();
+            }
+        }
+    }
+
+    private boolean canSend() {
+        return !waiting.isEmpty() && connection.inFlight() < settings.connections().maxInFlight();
     }
 
     /** Batches that were sealed together come back from the workers one by one, and should still leave together. */
     private boolean awaitsCompression() {
-        return shipping.compressor().isBusy() && !context.agenda().reached(pace.lastSentNs() + Pace.PATIENCE_NS);
+        return shipping.compressor().isBusy() && !context.agenda().reached(lastRequestNs + Pace.PATIENCE_NS);
     }
 
     private boolean isDue() {
@@ -163,6 +192,7 @@ final class BrokerSender {
         private final List<Produce.Part> parts = new ArrayList<>();
         private final long sentNs = context.now();
         private int bytes;
+        private long plainBytes;
         private int records;
 
         boolean add(PartitionSender partition, Parcel parcel) {
@@ -173,6 +203,7 @@ final class BrokerSender {
             items.put(partition.partition(), new Item(partition, parcel));
             parts.add(partition.dispatch(parcel, BrokerSender.this));
             bytes += size;
+            plainBytes += parcel.block().plainSize();
             records += parcel.count();
             return true;
         }
@@ -187,7 +218,8 @@ final class BrokerSender {
                     ceiling = Math.min(ceiling, Produce.FIRST_VERSION_WITH_TOPIC_IDS - 1);
                 }
             }
-            pace.sent(sentNs, bytes, parts.size());
+            lastRequestNs = sentNs;
+            pace.count(plainBytes, parts.size());
             context.activity().produceSent(records);
             Settings.Delivery delivery = settings.delivery();
             int timeoutMs = settings.connections().requestTimeoutMs();
@@ -198,7 +230,7 @@ final class BrokerSender {
         @Override
         public void onReply(Produce.Reply reply) {
             // Judged before the verdicts go out, since a caller who waited for one will send again at once.
-            if (waiting.isEmpty() && context.buffer().mailbox().isEmpty()) {
+            if (waiting.isEmpty() && !shipping.compressor().isBusy() && context.buffer().mailbox().isEmpty()) {
                 pace.relax();
             }
             context.activity().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());

@@ -4,7 +4,7 @@ import dev.waybill.internal.support.Nanos;
 
 /**
  * When batches that are not full leave for one broker, if {@code linger.ms} is left to us. On an idle producer they
- * leave at once. Under load, requests are spaced by what the last one carried, since each request and each batch in it
+ * leave at once. Under load, they are taken at gaps that follow what was sent in the last one, since each request and each batch in it
  * costs the broker about the same whatever its size.
  */
 final class Pace {
@@ -19,13 +19,20 @@ final class Pace {
 
     private static final long NS_PER_BATCH = 40_000;
 
-    private long sentNs = -PATIENCE_NS;
+    private long earnedNs;
+    private long startNs = -PATIENCE_NS;
     private long untilNs;
 
-    void sent(long nowNs, int bytes, int batches) {
-        long gapNs = bytes * NS_PER_BYTE + batches * NS_PER_BATCH;
-        sentNs = nowNs;
-        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(LONGEST_NS, gapNs));
+    /** Counts a request towards the next gap, by its size before compression. */
+    void count(long bytes, int batches) {
+        earnedNs += bytes * NS_PER_BYTE + batches * NS_PER_BATCH;
+    }
+
+    /** The open batches have just been taken. */
+    void startGap(long nowNs) {
+        startNs = nowNs;
+        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(LONGEST_NS, earnedNs));
+        earnedNs = 0;
     }
 
     /** Nobody is sending fast enough for a wait to gather anything. */
@@ -33,12 +40,8 @@ final class Pace {
         untilNs = 0;
     }
 
-    long lastSentNs() {
-        return sentNs;
-    }
-
     /** Each unanswered request lengthens the gap: a broker that is behind gains nothing from more, smaller batches. */
     long dueNs(int inFlight) {
-        return inFlight == 0 ? untilNs : sentNs + Math.max(PATIENCE_NS, (untilNs - sentNs) * inFlight);
+        return inFlight == 0 ? untilNs : startNs + Math.max(PATIENCE_NS, (untilNs - startNs) * inFlight);
     }
 }

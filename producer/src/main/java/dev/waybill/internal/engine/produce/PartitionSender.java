@@ -182,11 +182,20 @@ final class PartitionSender {
         return leader == null ? null : shipping.senderFor(leader);
     }
 
-    /** Seals the next parcel and returns it if it can go as it is. The caller must {@link #advance} afterwards. */
+    /** Ends the growth of the next parcel, which starts its compression. */
+    void sealNext() {
+        Parcel parcel = next();
+        if (parcel != null) {
+            parcel.batch.seal();
+        }
+        advance();
+    }
+
+    /** Returns the next parcel, sealed, if it can go as it is. The caller must {@link #advance} afterwards. */
     @Nullable
     Parcel pack(BrokerSender carrier) {
         Parcel parcel = leader() == carrier ? next() : null;
-        if (parcel == null) {
+        if (parcel == null || (shipping.compressor().isEnabled() && !parcel.batch.isSealed())) {
             return null;
         }
         parcel.batch.seal();
