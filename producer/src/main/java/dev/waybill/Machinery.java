@@ -16,6 +16,8 @@ import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.Workers;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.errors.InterruptException;
 
@@ -24,6 +26,11 @@ final class Machinery {
     /** How long past its limit {@code close} waits for the last verdicts, which keeps it within 100 ms of that. */
     private static final long GRACE_NS = 70 * Nanos.PER_MS;
 
+    /** The same for the application's plug-ins, which are closed last. */
+    private static final long LAST_GRACE_NS = 85 * Nanos.PER_MS;
+
+    private final AtomicBoolean released = new AtomicBoolean();
+    private final String clientId;
     private final Clock clock = Clock.system();
     private final CallbackThread callbacks;
     private final Workers workers;
@@ -33,6 +40,7 @@ final class Machinery {
     /** Starts the threads. If it throws, none is left. */
     Machinery(ProducerConfig config, Settings settings, ProducerMetrics metrics, ClusterListeners listeners) {
         List<Endpoint> bootstrap = Bootstrap.endpoints(config);
+        clientId = settings.clientId();
         callbacks = new CallbackThread("waybill-callback-" + settings.clientId(), this::crash);
         workers = new Workers("waybill-worker-" + settings.clientId(), this::crash);
         loop = new NetworkLoop(config, settings.clientId(), metrics);
@@ -64,8 +72,11 @@ final class Machinery {
         engine().crashSoon(cause);
     }
 
-    /** Delivers what it can within the limit and fails the rest. A callback waits neither for that nor for itself. */
-    void stop(long limitNs) {
+    /**
+     * Delivers what it can within the limit and fails the rest. A callback waits neither for that nor for itself. The
+     * first call to get that far then runs {@code release}.
+     */
+    void stop(long limitNs, Runnable release) {
         boolean inCallback = callbacks.isCurrent();
         long deadlineNs = clock.nanos() + (inCallback ? 0 : limitNs);
         try {
@@ -86,6 +97,29 @@ final class Machinery {
             throw new InterruptException(interrupted);
         } finally {
             retireThreads();
+            if (released.compareAndSet(false, true)) {
+                if (limitNs == Nanos.LONGEST) {
+                    release.run();
+                } else {
+                    runAside(release, deadlineNs + LAST_GRACE_NS);
+                }
+            }
+        }
+    }
+
+    /** A plug-in's {@code close} may wait for a lock that its stuck callback holds, so the caller cannot run it. */
+    private void runAside(Runnable release, long deadlineNs) {
+        Thread thread = new Thread(release, "waybill-close-" + clientId);
+        thread.setDaemon(true);
+        thread.start();
+        boolean interrupted = Thread.interrupted();
+        try {
+            TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNs - clock.nanos());
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

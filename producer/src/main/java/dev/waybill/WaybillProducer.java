@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -63,7 +62,6 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     private final RecordSender<K, V> sender;
     private final Flusher flusher;
     private final TransactionCalls transactions;
-    private final AtomicBoolean released = new AtomicBoolean();
 
     /** Makes a producer whose serializers the configuration names. */
     public WaybillProducer(Map<String, Object> configs) {
@@ -247,13 +245,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     @Override
     public void close(Duration timeout) {
         long limitNs = nanos(timeout);
-        try {
-            machinery.stop(limitNs);
-        } finally {
-            if (released.compareAndSet(false, true)) {
-                release(plugins, metrics);
-            }
-        }
+        machinery.stop(limitNs, () -> release(plugins, metrics));
     }
 
     private static void release(@Nullable Plugins<?, ?> plugins, @Nullable ProducerMetrics metrics) {

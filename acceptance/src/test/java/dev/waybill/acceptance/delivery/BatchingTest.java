@@ -72,6 +72,18 @@ class BatchingTest extends OnKafka {
     }
 
     @Test
+    void aCompressedBatchDoesNotCutTheLingerOfOthersShort() {
+        createTopic(2);
+        Producer<String, String> producer = producer("linger.ms=60000", "batch.size=1000", "compression.type=lz4");
+        Future<RecordMetadata> lingering = producer.send(record(0, "lingers"));
+        written(producer.send(record(1, "full".repeat(500))));
+
+        assertThat(lingering).failsWithin(Duration.ofMillis(500));
+        producer.flush();
+        assertThat(stored()).hasSize(2);
+    }
+
+    @Test
     void aFlushThatDoesNotWaitStillEndsLingering() {
         createTopic(1);
         Fault noMetadata = closeLater(requests(Api.METADATA).holdReply());

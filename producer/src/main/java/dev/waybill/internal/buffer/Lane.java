@@ -1,7 +1,5 @@
 package dev.waybill.internal.buffer;
 
-import java.util.function.BooleanSupplier;
-
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.support.Nanos;
@@ -9,6 +7,7 @@ import dev.waybill.internal.support.SlowPath;
 import dev.waybill.internal.support.SpinLock;
 import dev.waybill.internal.wire.batch.RecordBlock;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -90,13 +89,13 @@ public final class Lane {
     /** Ends the append that {@link #reserve} began. */
     public void publish(Batch batch, int recordBytes) {
         appendedBytes += recordBytes;
-        // A batch that could not take another such record is full, and need not wait for one to find that out.
-        if (overdue || !fitsLimit(batch, recordBytes)) {
-            SlowPath.run(Lane::sealAndUnlock, this);
-        } else if (news != News.NONE) {
-            SlowPath.run(Lane::unlockAndTell, this);
-        } else {
-            lock.unlock();
+        try {
+            // A batch that could not take another such record is full, and need not wait for one to find that out.
+            if (overdue || !fitsLimit(batch, recordBytes)) {
+                SlowPath.run(Lane::sealAsFull, this);
+            }
+        } finally {
+            unlockAndTell();
         }
     }
 
@@ -188,7 +187,7 @@ public final class Lane {
                     && batch.growAndClaim(recordBytes, bookkeeping, topic.batchLimit(), accepted)) {
                 return true;
             }
-            sealAsFull(batch);
+            sealAsFull();
         }
         synchronized (buffer.gate()) {
             if (accepted) {
@@ -234,20 +233,12 @@ public final class Lane {
         return (long) capacity + Batch.OWN_BYTES + bookkeeping;
     }
 
-    private void sealAndUnlock() {
-        try {
-            if (open != null) {
-                sealAsFull(open);
-            }
-        } finally {
-            unlockAndTell();
+    private void sealAsFull() {
+        if (open != null) {
+            close(open);
+            buffer.mailbox().filled(this);
+            news = News.FILLED;
         }
-    }
-
-    private void sealAsFull(Batch batch) {
-        close(batch);
-        buffer.mailbox().filled(this);
-        news = News.FILLED;
     }
 
     private void close(Batch batch) {
@@ -265,11 +256,7 @@ public final class Lane {
         }
         news = News.NONE;
         lock.unlock();
-        if (toTell == News.FILLED) {
-            buffer.mailbox().ring();
-        } else {
-            buffer.mailbox().ringUnlessMuted();
-        }
+        SlowPath.run(toTell == News.FILLED ? Mailbox::ring : Mailbox::ringUnlessMuted, buffer.mailbox());
     }
 
     void seal(Batch batch) {
@@ -283,10 +270,9 @@ public final class Lane {
     void sendOff(Batch batch) {
         lock.lock();
         if (open == batch) {
-            sealAndUnlock();
-        } else {
-            lock.unlock();
+            sealAsFull();
         }
+        unlockAndTell();
     }
 
     /** Refuses every later record, so that none is written after a gap. */
@@ -295,7 +281,8 @@ public final class Lane {
         if (stopCause == null) {
             stopCause = cause;
         }
-        sealAndUnlock();
+        sealAsFull();
+        unlockAndTell();
         buffer.budget().disturbWaiters();
     }
 

@@ -67,6 +67,11 @@ public final class Parking {
         }
     }
 
+    /** Tells the budget whether what is parked here will be slow to leave. */
+    void setStalled(boolean stalled) {
+        buffer.budget().setStalled(account, stalled);
+    }
+
     /** Called under the topic's monitor when it has new routing. */
     void placeThenShow() {
         while (!aside.isEmpty()) {
@@ -89,7 +94,7 @@ public final class Parking {
             Throwable thrown = null;
             try {
                 record.choosePartition();
-            } catch (RuntimeException | Error partitionerFailed) {
+            } catch (Throwable partitionerFailed) { // Scala and Kotlin throw checked exceptions too.
                 thrown = partitionerFailed;
             }
             Routing routing = claim(record);

@@ -202,6 +202,7 @@ public final class Topic {
             lackingSinceNs = nowNs;
         }
         buffer.layoutChanged();
+        parking.setStalled(false);
         parking.placeThenShow();
     }
 
@@ -210,6 +211,7 @@ public final class Topic {
         hide();
         refusal = null;
         absence = reason;
+        parking.setStalled(true);
     }
 
     /** The topic cannot be used until something is put right, so sends fail at once. */
@@ -227,6 +229,7 @@ public final class Topic {
         hide();
         refusal = null;
         absence = null;
+        parking.setStalled(false);
         forgetWishes();
     }
 

@@ -19,7 +19,11 @@ public final class Exceptions {
     public static KafkaException reworded(KafkaException original, @Nullable String message) {
         KafkaException copy = sameType(original, message);
         if (original.getCause() != null && copy.getCause() == null) {
-            copy.initCause(original.getCause());
+            try {
+                copy.initCause(original.getCause());
+            } catch (IllegalStateException constructorFixedTheCause) {
+                return new KafkaException(message, original);
+            }
         }
         return copy;
     }

@@ -3,8 +3,11 @@ package dev.waybill.internal.completion;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,8 @@ public final class GuardedFuture<T> extends CompletableFuture<T> {
     /** The future that this stage depends on, or null if the callback thread completes this one itself. */
     private @Nullable GuardedFuture<?> origin;
 
+    private boolean isStage;
+
     public GuardedFuture(Callbacks callbacks) {
         this.callbacks = callbacks;
     }
@@ -25,16 +30,94 @@ public final class GuardedFuture<T> extends CompletableFuture<T> {
     @Override
     public <U> CompletableFuture<U> newIncompleteFuture() {
         GuardedFuture<U> stage = new GuardedFuture<>(callbacks);
+        stage.isStage = true;
         stage.origin = origin == null ? this : origin;
         return stage;
     }
 
-    /** A composed stage usually waits for a further send, so it stays guarded when its origin is done. */
     @Override
     public <U> CompletableFuture<U> thenCompose(Function<? super T, ? extends CompletionStage<U>> next) {
-        GuardedFuture<U> stage = (GuardedFuture<U>) super.<U>thenCompose(next);
-        stage.origin = null;
-        return stage;
+        return composed(super.thenCompose(next));
+    }
+
+    @Override
+    public <U> CompletableFuture<U> thenComposeAsync(Function<? super T, ? extends CompletionStage<U>> next) {
+        return composed(super.thenComposeAsync(next));
+    }
+
+    @Override
+    public <U> CompletableFuture<U> thenComposeAsync(
+            Function<? super T, ? extends CompletionStage<U>> next, Executor executor) {
+        return composed(super.thenComposeAsync(next, executor));
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyCompose(Function<Throwable, ? extends CompletionStage<T>> next) {
+        return composed(super.exceptionallyCompose(next));
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyComposeAsync(Function<Throwable, ? extends CompletionStage<T>> next) {
+        return composed(super.exceptionallyComposeAsync(next));
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyComposeAsync(
+            Function<Throwable, ? extends CompletionStage<T>> next, Executor executor) {
+        return composed(super.exceptionallyComposeAsync(next, executor));
+    }
+
+    @Override
+    public <U, V> CompletableFuture<V> thenCombine(
+            CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> action) {
+        return alsoAwaiting(other, super.thenCombine(other, action));
+    }
+
+    @Override
+    public <U, V> CompletableFuture<V> thenCombineAsync(
+            CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> action) {
+        return alsoAwaiting(other, super.thenCombineAsync(other, action));
+    }
+
+    @Override
+    public <U, V> CompletableFuture<V> thenCombineAsync(
+            CompletionStage<? extends U> other,
+            BiFunction<? super T, ? super U, ? extends V> action,
+            Executor executor) {
+        return alsoAwaiting(other, super.thenCombineAsync(other, action, executor));
+    }
+
+    @Override
+    public <U> CompletableFuture<Void> thenAcceptBoth(
+            CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
+        return alsoAwaiting(other, super.thenAcceptBoth(other, action));
+    }
+
+    @Override
+    public <U> CompletableFuture<Void> thenAcceptBothAsync(
+            CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
+        return alsoAwaiting(other, super.thenAcceptBothAsync(other, action));
+    }
+
+    @Override
+    public <U> CompletableFuture<Void> thenAcceptBothAsync(
+            CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action, Executor executor) {
+        return alsoAwaiting(other, super.thenAcceptBothAsync(other, action, executor));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
+        return alsoAwaiting(other, super.runAfterBoth(other, action));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterBothAsync(CompletionStage<?> other, Runnable action) {
+        return alsoAwaiting(other, super.runAfterBothAsync(other, action));
+    }
+
+    @Override
+    public CompletableFuture<Void> runAfterBothAsync(CompletionStage<?> other, Runnable action, Executor executor) {
+        return alsoAwaiting(other, super.runAfterBothAsync(other, action, executor));
     }
 
     @Override
@@ -57,13 +140,26 @@ public final class GuardedFuture<T> extends CompletableFuture<T> {
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        return origin != null && super.cancel(mayInterruptIfRunning);
+        return isStage && super.cancel(mayInterruptIfRunning);
+    }
+
+    /** A composed stage usually waits for a further send, so it stays guarded when its origin is done. */
+    private static <U> CompletableFuture<U> composed(CompletableFuture<U> stage) {
+        ((GuardedFuture<U>) stage).origin = null;
+        return stage;
+    }
+
+    private static <U> CompletableFuture<U> alsoAwaiting(CompletionStage<?> other, CompletableFuture<U> stage) {
+        return other instanceof GuardedFuture<?> guarded && guarded.needsCallbackThread() ? composed(stage) : stage;
+    }
+
+    private boolean needsCallbackThread() {
+        // A finished origin may still have this stage ahead of it on the callback thread.
+        return !isDone() && (origin == null || !origin.isDone() || origin.getNumberOfDependents() > 0);
     }
 
     private void guard(String call) {
-        // A finished origin may still have this stage ahead of it on the callback thread.
-        boolean needsCallbackThread = origin == null || !origin.isDone() || origin.getNumberOfDependents() > 0;
-        if (!isDone() && needsCallbackThread) {
+        if (needsCallbackThread()) {
             callbacks.forbid(call + " on a future that only the callback thread can complete");
         }
     }

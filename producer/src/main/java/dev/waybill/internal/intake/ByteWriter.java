@@ -127,7 +127,7 @@ final class ByteWriter implements TopicWriter {
             } finally {
                 lane.publish(batch, bytes);
             }
-        } catch (RuntimeException failure) {
+        } catch (Exception failure) { // Scala and Kotlin partitioners throw checked exceptions too.
             buffer.noteFailure(topic, lane, failure, failure instanceof ApiException);
             throw failure;
         } catch (Error thrown) {

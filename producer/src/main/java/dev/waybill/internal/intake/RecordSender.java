@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordSender<K, V> {
     private final Buffer buffer;
     private final Clock clock;
+    private final long sendWaitNs;
     private final Callbacks callbacks;
     private final Serializer<K> keySerializer;
     private final Serializer<V> valueSerializer;
@@ -50,6 +51,7 @@ public final class RecordSender<K, V> {
         Partitioner custom = plugins.partitioner();
         this.buffer = buffer;
         this.clock = buffer.clock();
+        this.sendWaitNs = buffer.settings().delivery().sendWaitNs();
         this.callbacks = buffer.ledger().callbacks();
         this.keySerializer = plugins.keySerializer();
         this.valueSerializer = plugins.valueSerializer();
@@ -108,7 +110,7 @@ public final class RecordSender<K, V> {
     private ProducerRecord<K, V> interceptQuietly(ProducerRecord<K, V> given) {
         try {
             return Objects.requireNonNull(interceptors.onSend(given), "An interceptor's onSend returned null");
-        } catch (RuntimeException | Error thrown) {
+        } catch (Throwable thrown) {
             KafkaException failure = new KafkaException("The interceptors failed: " + thrown, thrown);
             buffer.noteFailure(buffer.topic(given.topic()), null, failure, true);
             throw failure;
@@ -126,7 +128,7 @@ public final class RecordSender<K, V> {
             if (blocking) {
                 // As in KafkaProducer, the wait for metadata comes before the serializers.
                 topic.awaitRouting(partitionOf(record), entryNs);
-                clusterListeners.catchUp();
+                clusterListeners.catchUp(clock, entryNs + sendWaitNs);
             }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
             byte[] value = serialize(valueSerializer, record, record.value(), "value");

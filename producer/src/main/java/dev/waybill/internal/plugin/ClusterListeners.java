@@ -1,6 +1,7 @@
 package dev.waybill.internal.plugin;
 
 import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -39,11 +40,14 @@ public final class ClusterListeners {
         }
     }
 
-    /** Returns when the listeners have heard what was announced, or are overdue. With no news, one volatile read. */
-    public void catchUp() {
+    /**
+     * Returns when the listeners have heard what was announced, or are overdue, or at the caller's own deadline. With no
+     * news, it is one volatile read.
+     */
+    public void catchUp(Clock clock, long deadlineNs) {
         News news = awaited.get();
         if (news != null) {
-            news.await();
+            news.await(deadlineNs - clock.nanos());
         }
     }
 
@@ -62,14 +66,15 @@ public final class ClusterListeners {
             this.giveUpNs = giveUpNs;
         }
 
-        void await() {
+        void await(long callerLimitNs) {
             if (callbacks.isCurrent()) {
                 tell();
                 return;
             }
             try {
-                boolean inTime = heard.await(giveUpNs - System.nanoTime(), TimeUnit.NANOSECONDS);
-                if (!inTime && awaited.compareAndSet(this, null)) {
+                long sharedLimitNs = giveUpNs - System.nanoTime();
+                boolean inTime = heard.await(Math.min(sharedLimitNs, callerLimitNs), TimeUnit.NANOSECONDS);
+                if (!inTime && sharedLimitNs <= callerLimitNs && awaited.compareAndSet(this, null)) {
                     LOG.warn("A cluster listener, or a callback before it, has not returned. Sends go on without it");
                 }
             } catch (InterruptedException interrupted) {

@@ -124,7 +124,8 @@ final class BrokerSender {
     }
 
     private boolean canSend() {
-        return !waiting.isEmpty() && connection.inFlight() < settings.connections().maxInFlight();
+        return !waiting.isEmpty()
+                && connection.inFlight() < settings.connections().maxInFlight();
     }
 
     /** Batches that were sealed together come back from the workers one by one, and should still leave together. */
@@ -230,7 +231,9 @@ final class BrokerSender {
         @Override
         public void onReply(Produce.Reply reply) {
             // Judged before the verdicts go out, since a caller who waited for one will send again at once.
-            if (waiting.isEmpty() && !shipping.compressor().isBusy() && context.buffer().mailbox().isEmpty()) {
+            if (waiting.isEmpty()
+                    && !shipping.compressor().isBusy()
+                    && context.buffer().mailbox().isEmpty()) {
                 pace.relax();
             }
             context.activity().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
