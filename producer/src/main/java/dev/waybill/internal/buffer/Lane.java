@@ -2,6 +2,7 @@ package dev.waybill.internal.buffer;
 
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.SlowPath;
 import dev.waybill.internal.support.SpinLock;
@@ -111,7 +112,8 @@ public final class Lane {
         // A callback never waits, since the memory may be held by the callbacks behind it.
         boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
-        if (waitNs > 0) {
+        // An explicit linger ends as soon as anyone waits for room, so then the batch would not stay to grow.
+        if (waitNs > 0 && buffer.settings().batching().lingerNs() == Settings.AUTOMATIC) {
             awaitGrowth(recordBytes, bookkeeping, entryNs, entryNs + Math.min(GROWTH_WAIT_NS, waitNs));
         }
         if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
@@ -269,20 +271,26 @@ public final class Lane {
 
     void sendOff(Batch batch) {
         lock.lock();
-        if (open == batch) {
-            sealAsFull();
+        try {
+            if (open == batch) {
+                sealAsFull();
+            }
+        } finally {
+            unlockAndTell();
         }
-        unlockAndTell();
     }
 
     /** Refuses every later record, so that none is written after a gap. */
     public void stop(KafkaException cause) {
         lock.lock();
-        if (stopCause == null) {
-            stopCause = cause;
+        try {
+            if (stopCause == null) {
+                stopCause = cause;
+            }
+            sealAsFull();
+        } finally {
+            unlockAndTell();
         }
-        sealAsFull();
-        unlockAndTell();
         buffer.budget().disturbWaiters();
     }
 

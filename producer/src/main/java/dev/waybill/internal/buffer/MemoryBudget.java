@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Shares out {@code buffer.memory}. Memory is taken a batch or a step of growth at a time, never per record.
  *
  * <p>The last quarter is kept for partitions that are moving and hold little, so that a sick broker's partitions fill
- * up and block while sends to the others still find room. While none is stalled, what the longest waiter needs is set
+ * up and block while sends to the others still find room. While none of it is stalled, what the longest waiter needs is set
  * aside as it comes free, so that a stream of small records cannot keep a large one out.
  */
 public final class MemoryBudget {
@@ -33,7 +33,7 @@ public final class MemoryBudget {
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
     private final List<Wish> wishes = new ArrayList<>();
     private volatile long usedBytes;
-    private int stalledAccounts;
+    private long stalledBytes;
     private boolean closed;
 
     MemoryBudget(long totalBytes, Callbacks callbacks, Mailbox mailbox) {
@@ -105,12 +105,14 @@ public final class MemoryBudget {
     synchronized void takeAnyway(Account account, long bytes) {
         account.heldBytes += bytes;
         usedBytes = usedBytes + bytes;
+        stalledBytes += account.stalled ? bytes : 0;
     }
 
     void give(Account account, long bytes) {
         synchronized (this) {
             account.heldBytes -= bytes;
             usedBytes = usedBytes - bytes;
+            stalledBytes -= account.stalled ? bytes : 0;
             grantWishes();
         }
         changed.raise();
@@ -123,7 +125,7 @@ public final class MemoryBudget {
                 return;
             }
             account.stalled = stalled;
-            stalledAccounts += stalled ? 1 : -1;
+            stalledBytes += stalled ? account.heldBytes : -account.heldBytes;
             grantWishes();
         }
         changed.raise();
@@ -147,7 +149,7 @@ public final class MemoryBudget {
     }
 
     private long setAsideFrom(@Nullable Thread taker) {
-        Waiter longest = stalledAccounts == 0 ? waiters.peekFirst() : null;
+        Waiter longest = stalledBytes == 0 ? waiters.peekFirst() : null;
         return longest == null || longest.thread == taker ? 0 : longest.bytes;
     }
 

@@ -84,6 +84,32 @@ class MemoryBudgetTest {
         large.close();
     }
 
+    @Test
+    void aStallThatHoldsNothingKeepsNoRoomFromComing() {
+        fill(new Account());
+        budget.setStalled(new Account(), true);
+        MemoryBudget.Waiter large = budget.joinQueue(new Account(), TOTAL / 2);
+
+        assertThat(anotherThreadTakes(new Account())).isFalse();
+        large.close();
+    }
+
+    @Test
+    void growthIsWorthAWaitOnlyBehindTheAccountsOwnMovingBatches() {
+        Account account = new Account();
+        assertThat(budget.tryTake(account, 10 * BATCH)).isTrue();
+        assertThat(budget.isComing(account, BATCH, BATCH)).as("with room").isFalse();
+
+        fill(account);
+        assertThat(budget.isComing(account, BATCH, BATCH)).isTrue();
+        assertThat(budget.isComing(account, BATCH, account.heldBytes))
+                .as("with nothing ahead")
+                .isFalse();
+
+        budget.setStalled(account, true);
+        assertThat(budget.isComing(account, BATCH, BATCH)).as("stalled").isFalse();
+    }
+
     private boolean anotherThreadTakes(Account account) {
         return CompletableFuture.supplyAsync(() -> budget.tryTake(account, BATCH))
                 .join();
