@@ -17,6 +17,7 @@ import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Sandbox;
 import dev.waybill.sandbox.Traffic;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,7 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
@@ -34,6 +37,7 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -161,6 +165,62 @@ class ResumeTest {
         }
         assertThat(Run.piping("a\nb\nhalf\n", resuming(topic)).err()).contains("at line 3");
         assertThat(committed(topic)).containsExactly("a", "b", "half");
+    }
+
+    @Test
+    void aSignalThatAlsoEndsTheFeederLeavesItsHalfLineOut() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        try (Pipe pipe = new Pipe("a\nhal")) {
+            Run run = Run.start(pipe.in, resuming(topic));
+            eventually().until(() -> logged(topic).size() == 1);
+
+            run.signal(ExitStatus.TERMINATED);
+            pipe.end();
+
+            assertThat(run.status()).isEqualTo(143);
+        }
+        assertThat(committed(topic)).containsExactly("a");
+    }
+
+    @Test
+    void aResumedLoadCommitsWhileItsPipeIsSilent() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        Run.piping("a\n", resuming(topic));
+        try (Pipe pipe = new Pipe("a\nb\n")) {
+            Run run = Run.start(pipe.in, resuming(topic));
+
+            eventually().untilAsserted(() -> assertThat(committed(topic)).containsExactly("a", "b"));
+            pipe.end();
+            assertThat(run.status()).isZero();
+        }
+    }
+
+    @Test
+    @SuppressWarnings("removal") // There is no consumer here to hand out a membership.
+    void aPositionThatIsStillBeingCommittedIsWaitedFor() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        Map<String, Object> config = Map.of("bootstrap.servers", SharedKafka.address(), "transactional.id", topic);
+        try (var earlier = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+                Fault asked = SharedKafka.get()
+                        .proxy()
+                        .client(topic)
+                        .api(Api.OFFSET_FETCH)
+                        .count()) {
+            earlier.initTransactions();
+            earlier.beginTransaction();
+            earlier.sendOffsetsToTransaction(
+                    Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(0, samplePosition())),
+                    new ConsumerGroupMetadata("waybill-resume-" + topic));
+            Run run = Run.start(
+                    new ByteArrayInputStream((SAMPLE_INPUT + "c\t3\n").getBytes(UTF_8)),
+                    resuming(topic, "--property", "parse.key=true"));
+
+            asked.awaitHits(2);
+            earlier.commitTransaction();
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(committed(topic)).containsExactly("3");
+        }
     }
 
     @Test

@@ -22,6 +22,7 @@ final class PipeInput extends BulkInput {
     private final Runnable whenIdle;
     private final ExecutorService helper = Executors.newSingleThreadExecutor(PipeInput::daemon);
     private boolean lookedForEnd;
+    private boolean midLine;
 
     PipeInput(InputStream in, Stop stop, Runnable whenIdle) {
         this.in = in;
@@ -45,7 +46,13 @@ final class PipeInput extends BulkInput {
             }
             lookedForEnd = true;
         }
-        return ready ? in.read(into, offset, length) : await(helper.submit(() -> in.read(into, offset, length)));
+        int count = ready ? in.read(into, offset, length) : await(helper.submit(() -> in.read(into, offset, length)));
+        if (count > 0) {
+            midLine = into[offset + count - 1] != '\n';
+        } else if (count < 0 && midLine && stop.isImminent()) {
+            throw new Stop.Reached();
+        }
+        return count;
     }
 
     private int await(Future<Integer> read) throws IOException {

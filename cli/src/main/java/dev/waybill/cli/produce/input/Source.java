@@ -3,6 +3,7 @@ package dev.waybill.cli.produce.input;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.waybill.cli.shell.Text;
 import dev.waybill.cli.shell.UsageException;
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,7 +93,14 @@ public final class Source {
         if (lowerCase.endsWith(".gz")) {
             return new WholeGzipInput(raw);
         }
-        return lowerCase.endsWith(".zst") ? new ZstdInputStreamNoFinalizer(raw) : raw;
+        if (!lowerCase.endsWith(".zst")) {
+            return raw;
+        }
+        if (size.equals(OptionalLong.of(0))) {
+            // Even empty input compresses to a few bytes, but the decoder takes none for a clean end.
+            throw new EOFException("the file is truncated to nothing");
+        }
+        return new ZstdInputStreamNoFinalizer(raw);
     }
 
     /** Opens at its first read: opening a named pipe waits for a writer, and only a read's wait can be stopped. */

@@ -6,6 +6,8 @@ import java.util.concurrent.TimeUnit;
 
 /** A request, from any thread, to end the load before the input ends. The first reason given is the one reported. */
 public final class Stop {
+    private static final long SIGNAL_GRACE_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final CountDownLatch requested = new CountDownLatch(1);
     private volatile boolean halted;
     private volatile String reason = "";
@@ -48,6 +50,14 @@ public final class Stop {
             halt("the thread was interrupted");
             return true;
         }
+    }
+
+    /**
+     * Whether a stop is requested within a moment. Ctrl-C also ends the program that feeds a pipe, and that end of input
+     * can overtake our own signal.
+     */
+    public boolean isImminent() {
+        return await(SIGNAL_GRACE_NS);
     }
 
     /** Thrown by a read after a request. Unlike an end of input, it does not turn half a line into a record. */

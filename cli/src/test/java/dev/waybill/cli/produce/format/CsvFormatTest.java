@@ -76,6 +76,17 @@ class CsvFormatTest {
     }
 
     @Test
+    void aColumnOfDecimalCommasIsNotTakenForATableUnderATitle() {
+        String table = "Preis\n19,90\n20,50\n4,99\n";
+
+        assertThat(csv(table).status()).isEqualTo(2);
+        assertThat(csv(table).notices()).contains("line 2", "--csv-separator ';'");
+        assertThat(csv(table, "--csv-separator", ";").records())
+                .hasSize(3)
+                .startsWith("{'key':null,'value':'{`Preis`:`19,90`}'}");
+    }
+
+    @Test
     void cellsAreUnchangedAndLinesAreCountedThroughQuotes() {
         Preview preview = csv("a,b\r\n\" x\r\ny\",5\" nail \r\n1\r\n\"p\"q,2\r\n3,4\r\n5,\"open\r\n6,7\r\n");
 

@@ -142,6 +142,8 @@ class LinesFormatTest {
         assertThat(truncated.status()).isEqualTo(1);
         assertThat(truncated.summary()).containsIgnoringCase("truncated").contains("reading stopped at line");
         assertThat(truncated.records()).isNotEmpty().allMatch(record -> record.endsWith(" of many'}"));
+        Path nothing = Files.createFile(folder.resolve("nothing." + suffix));
+        assertThat(Preview.of("", nothing.toString()).status()).isEqualTo(1);
     }
 
     @Test

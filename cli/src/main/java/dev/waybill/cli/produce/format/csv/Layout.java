@@ -16,6 +16,11 @@ record Layout(SampleRow header, char separator, List<SampleRow> titles) {
     /** Finds the header among {@code rows}, none of which is empty; {@code headerLine} names it if above 0. */
     static Layout of(List<SampleRow> rows, String separators, long headerLine) {
         int header = headerLine > 0 ? indexOfLine(rows, headerLine) : firstThatIsNoTitle(rows);
+        if (headerLine <= 0 && header > 0 && rows.get(header).isNumbers()) {
+            // Such as a single column of prices with decimal commas, whose real header would pass for a title.
+            throw new UsageException("line " + rows.get(header).line + " looks like the header, but holds only numbers;"
+                    + " name the header with --csv-header-line, and for decimal commas add --csv-separator ';'");
+        }
         List<SampleRow> body = rows.subList(header + 1, rows.size());
         return new Layout(rows.get(header), separator(rows.get(header), body, separators), rows.subList(0, header));
     }

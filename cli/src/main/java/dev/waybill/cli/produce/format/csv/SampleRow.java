@@ -59,6 +59,11 @@ final class SampleRow {
         return !rest.isEmpty() && rest.stream().allMatch(cell -> cell.startsWith(" "));
     }
 
+    /** Whether it has digits and no letter. */
+    boolean isNumbers() {
+        return text.chars().anyMatch(Character::isDigit) && text.codePoints().noneMatch(Character::isLetter);
+    }
+
     boolean hasShapeOf(SampleRow other) {
         return separator == other.separator && width() == other.width();
     }

@@ -12,7 +12,6 @@ import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
@@ -24,9 +23,6 @@ public final class AtomicDelivery implements Delivery {
     public static final Duration TIMEOUT = Duration.ofMinutes(15);
 
     private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(1);
-
-    /** Ctrl-C also ends the program that feeds the pipe, and that end of input can overtake our own signal. */
-    private static final long SIGNAL_GRACE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final Cause WITH_THE_REST = Cause.local("aborted with the rest of the transaction");
 
@@ -130,7 +126,7 @@ public final class AtomicDelivery implements Delivery {
     }
 
     private void refuseIfStopped() {
-        if (stop.await(SIGNAL_GRACE_NS)) {
+        if (stop.isImminent()) {
             throw new CancellationException();
         }
     }

@@ -1,10 +1,12 @@
 package dev.waybill.cli.produce.send.transaction;
 
 import dev.waybill.cli.produce.cluster.Connection;
+import dev.waybill.cli.produce.input.Stop;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -17,6 +19,9 @@ import org.apache.kafka.common.TopicPartition;
  * records that a Kafka transaction can write.
  */
 final class Bookmark {
+    private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long PATIENCE_NS = TimeUnit.MINUTES.toNanos(1);
+
     private final Connection connection;
     private final String group;
     private final TopicPartition partition;
@@ -27,8 +32,22 @@ final class Bookmark {
         this.partition = new TopicPartition(topic, 0);
     }
 
-    /** Reads the stable offset, so it waits for a transaction of an earlier run that is still being ended. */
-    Optional<Position> read() {
+    /** Waits for a transaction of an earlier run that is still being ended. Empty means that none was ever saved. */
+    Optional<Position> read(Stop stop) {
+        long deadlineNs = System.nanoTime() + PATIENCE_NS;
+        do {
+            // The admin client gives null for "no offset", and leaves the partition out if the broker would not say.
+            Map<TopicPartition, OffsetAndMetadata> offsets = stableOffsets();
+            if (offsets.containsKey(partition)) {
+                return Optional.ofNullable(offsets.get(partition))
+                        .map(offset -> Position.parse(offset.metadata(), group));
+            }
+        } while (System.nanoTime() - deadlineNs < 0 && !stop.await(PAUSE_NS));
+        throw new KafkaException("cannot read the saved position: a transaction on group " + group
+                + " is still open, or the broker withholds it. Try again");
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> stableOffsets() {
         var spec = new ListConsumerGroupOffsetsSpec().topicPartitions(List.of(partition));
         var offsets = connection
                 .admin()
@@ -38,10 +57,7 @@ final class Bookmark {
                 .toCompletionStage()
                 .toCompletableFuture();
         try {
-            return Optional.ofNullable(connection
-                            .awaiting("the saved position", offsets::join)
-                            .get(partition))
-                    .map(offset -> Position.parse(offset.metadata(), group));
+            return connection.awaiting("the saved position", offsets::join);
         } catch (CompletionException e) {
             throw new KafkaException("cannot read the saved position", e.getCause());
         }

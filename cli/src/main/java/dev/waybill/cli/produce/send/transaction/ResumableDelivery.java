@@ -72,6 +72,7 @@ public final class ResumableDelivery implements Delivery {
 
     @Override
     public void begin(Input input) throws IOException {
+        input.whenIdle(this::commitIfDue);
         Position saved = takeOver();
         if (saved.entries() == 0) {
             err.println("No position is saved for " + name.name() + ", so the load starts at the beginning."
@@ -82,7 +83,6 @@ public final class ResumableDelivery implements Delivery {
             skip(input, saved);
             err.println("Resuming " + name.name() + " at " + input.place(input.nextId()) + ".");
         }
-        input.whenIdle(this::commitIfDue);
     }
 
     /** Fences earlier runs and reads their position. Saving it again proves our rights, and renews its 7 days. */
@@ -90,7 +90,7 @@ public final class ResumableDelivery implements Delivery {
         try {
             connection.awaitTopic(name.topic());
             Transactions.initialise(connection);
-            Position saved = bookmark.read().orElseGet(this::position);
+            Position saved = bookmark.read(stop).orElseGet(this::position);
             Optional<Loss> loss = transactions.commit(() -> bookmark.write(saved));
             if (loss.isPresent()) {
                 throw new KafkaException(loss.get().cause().words(), loss.get().error());
