@@ -5,6 +5,7 @@ import dev.waybill.bench.plan.Pace;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -16,6 +17,7 @@ final class ProducerClient implements Client {
     private final Job job;
     private final Tally tally;
     private final Callback count;
+    private boolean touched;
 
     ProducerClient(Producer<byte[], byte[]> producer, Job job) {
         this.producer = producer;
@@ -34,7 +36,8 @@ final class ProducerClient implements Client {
         Cursor cursor = job.cursor(thread);
         return switch (pace) {
             case FLAT_OUT -> flatOut(cursor, running);
-            case ONE_AT_A_TIME -> oneAtATime(cursor, running);
+            case ONE_AT_A_TIME -> oneAtATime(() -> next(cursor), running);
+            case ONE_PARTITION -> touchEveryPartition(cursor) + oneAtATime(() -> next(cursor, 0), running);
             case STEADY -> steady(cursor, running);
             case IDLE -> 0;
         };
@@ -54,14 +57,28 @@ final class ProducerClient implements Client {
         }
     }
 
-    private long oneAtATime(Cursor cursor, BooleanSupplier running) throws InterruptedException, ExecutionException {
+    private long oneAtATime(Supplier<ProducerRecord<byte[], byte[]>> records, BooleanSupplier running)
+            throws InterruptedException, ExecutionException {
         long sent = 0;
         for (; running.getAsBoolean(); sent++) {
             long startNs = System.nanoTime();
-            producer.send(next(cursor)).get();
+            producer.send(records.get()).get();
             tally.completed(null, startNs);
         }
         return sent;
+    }
+
+    /** Does so once, which falls in the warm-up. */
+    private long touchEveryPartition(Cursor cursor) {
+        if (touched) {
+            return 0;
+        }
+        touched = true;
+        int partitions = producer.partitionsFor(job.topic()).size();
+        for (int partition = 0; partition < partitions; partition++) {
+            producer.send(next(cursor, partition), count);
+        }
+        return partitions;
     }
 
     /** Sleeps until each record is due: spinning would cost more CPU than any contender does. */
@@ -83,6 +100,10 @@ final class ProducerClient implements Client {
 
     private ProducerRecord<byte[], byte[]> next(Cursor cursor) {
         return new ProducerRecord<>(job.topic(), cursor.nextKey(), cursor.nextValue());
+    }
+
+    private ProducerRecord<byte[], byte[]> next(Cursor cursor, int partition) {
+        return new ProducerRecord<>(job.topic(), partition, cursor.nextKey(), cursor.nextValue());
     }
 
     @Override

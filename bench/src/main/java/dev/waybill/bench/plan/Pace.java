@@ -8,6 +8,9 @@ public enum Pace {
     /** As soon as the last one is acknowledged. */
     ONE_AT_A_TIME,
 
+    /** The same, always to the first partition, while the others have had one record each and are now idle. */
+    ONE_PARTITION,
+
     /** When it is due, {@link #STEADY_INTERVAL_NS} after the last one was due, whether or not that was late. */
     STEADY,
 

@@ -16,6 +16,7 @@ import dev.waybill.bench.score.Figure;
 import dev.waybill.bench.score.Target;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -117,7 +118,21 @@ public final class Workloads {
                 scaled(
                         "partitions-10000",
                         "10,000 active partitions, stand-in broker",
-                        PLAIN.over(10_000).at(Venue.STAND_IN)));
+                        PLAIN.over(10_000).at(Venue.STAND_IN)),
+                amongIdle(10),
+                amongIdle(10_000));
+    }
+
+    /** Each record takes passes of the engine to itself, so any work for idle partitions would show in its cost. */
+    private static Workload amongIdle(int partitions) {
+        return new Workload(
+                "busy-1-of-" + partitions,
+                String.format(Locale.ROOT, "1 busy partition of %,d, one at a time, stand-in broker", partitions),
+                PLAIN.over(partitions).at(Venue.STAND_IN).paced(Pace.ONE_PARTITION),
+                Schedule.LOW_RATE,
+                List.of(Contenders.WAYBILL),
+                List.of(CPU, MEDIAN_LATENCY),
+                List.of());
     }
 
     private static Workload scaled(String name, String title, Load load) {
