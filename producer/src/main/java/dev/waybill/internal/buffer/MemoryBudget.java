@@ -24,6 +24,8 @@ public final class MemoryBudget {
     /** In the reserve, an account may take more only while it holds at most this fraction of what is free. */
     private static final int FAIR_SHARE = 8;
 
+    public static final int SMALLEST_BATCH_BYTES = 1 << 10;
+
     private final long totalBytes;
     private final long reserveBytes;
     private final Callbacks callbacks;
@@ -75,7 +77,7 @@ public final class MemoryBudget {
 
     /** The size of array to use for {@code bytes}: a reusable one, unless rounding up would weigh on the budget. */
     int capacityFor(int bytes) {
-        int rounded = BytePool.roundUp(bytes);
+        int rounded = BytePool.roundUp(Math.max(SMALLEST_BATCH_BYTES, bytes));
         return rounded <= totalBytes / FAIR_SHARE ? rounded : bytes;
     }
 

@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
 
 /** Reuses arrays whose size is a power of two, so that steady sending makes no garbage. Thread-safe. */
 public final class BytePool {
-    public static final int SMALLEST = 1 << 10;
+    private static final int SMALLEST = 1 << 8;
     public static final int LARGEST = 1 << 20;
 
     private final List<Shelf> shelves = new ArrayList<>();

@@ -33,9 +33,7 @@ public final class PackedNumbers {
     }
 
     private void grow() {
-        // Even the pool's smallest array is more than a few records have been charged for.
-        int doubled = 2 * bytes.length;
-        byte[] larger = doubled < BytePool.SMALLEST / 2 ? new byte[doubled] : pool.take(BytePool.roundUp(doubled));
+        byte[] larger = pool.take(BytePool.roundUp(2 * bytes.length));
         System.arraycopy(bytes, 0, larger, 0, end);
         pool.give(bytes);
         bytes = larger;

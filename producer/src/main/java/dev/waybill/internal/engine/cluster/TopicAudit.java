@@ -1,10 +1,10 @@
 package dev.waybill.internal.engine.cluster;
 
+import dev.waybill.internal.buffer.MemoryBudget;
 import dev.waybill.internal.buffer.Topic;
 import dev.waybill.internal.engine.connection.Context;
 import dev.waybill.internal.model.PartitionLayout;
 import dev.waybill.internal.model.Settings;
-import dev.waybill.internal.support.BytePool;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.wire.ErrorCode;
 import java.util.List;
@@ -62,7 +62,8 @@ public final class TopicAudit {
 
     /** Makes later batches smaller than one that was refused. */
     public void shrinkBelow(int refusedBytes) {
-        topic.setBatchLimit(Math.min(topic.batchLimit(), Math.max(BytePool.SMALLEST, refusedBytes / 2)));
+        topic.setBatchLimit(
+                Math.min(topic.batchLimit(), Math.max(MemoryBudget.SMALLEST_BATCH_BYTES, refusedBytes / 2)));
     }
 
     @Nullable
