@@ -15,6 +15,10 @@ final class TlsFailures {
     private TlsFailures() {}
 
     static IOException ofHandshake(Endpoint endpoint, Exception failure) {
+        if (mentions(failure, "internal_error") && failure.getCause() instanceof RuntimeException thrown) {
+            // Java 25 wraps what our own trust or key manager threw, and names the alert that it sent because of that.
+            return ofHandshake(endpoint, thrown);
+        }
         String message = "The TLS handshake with " + endpoint + " failed: ";
         if (mentions(failure, "close_notify", "user_canceled", "internal_error")) {
             // This is what a broker says when it shuts down or drops the connection, so another try may succeed.
