@@ -69,6 +69,11 @@ final class FramedSocket {
         return stage;
     }
 
+    /** Whether it waits for nothing: not for its peer to speak, and not for room to write. */
+    boolean isQuiet() {
+        return stage == Stage.OPEN && !socketFull && !pipeline.awaitsReply();
+    }
+
     /** Runs {@code work} on another thread and then, if still open, continues on this one. */
     <T> void offload(Supplier<T> work, Consumer<T> then) {
         Consumer<T> unlessClosed = result -> {

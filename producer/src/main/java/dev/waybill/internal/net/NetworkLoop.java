@@ -17,8 +17,6 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -36,22 +34,14 @@ public final class NetworkLoop implements Network {
     private static final Logger LOG = LoggerFactory.getLogger(NetworkLoop.class);
     private static final Clock CLOCK = Clock.system();
 
-    private enum State {
-        AWAKE,
-        ASLEEP,
-        /** Someone wants another pass. */
-        CALLED
-    }
-
     private final String clientId;
     private final Security security;
     private final Selector selector;
     private final Wiring wiring;
     private final ProtocolCheck protocolCheck;
-    private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
+    private final Sleeper sleeper;
     private final AtomicBoolean claimed = new AtomicBoolean();
     private final Queue<SelectionKey> selected = new ArrayDeque<>();
-    private final Consumer<SelectionKey> noteSelected = selected::add;
     private volatile @Nullable Thread thread;
 
     /** Closes the security plug-ins after the last socket. They are user code, which {@link #thread} never runs. */
@@ -78,6 +68,7 @@ public final class NetworkLoop implements Network {
             throw e;
         }
         security = loaded;
+        sleeper = new Sleeper(selector, selected::add, this::areSocketsQuiet);
         Errands errands = new Errands("waybill-connect-" + clientId, this::wakeUp);
         wiring = new Wiring(selector, buffer, dialer, errands, new ArrayDeque<>(), activity);
         protocolCheck = new ProtocolCheck(wiring, security);
@@ -106,14 +97,9 @@ public final class NetworkLoop implements Network {
         }
     }
 
-    /**
-     * Guarantees a later {@link Machine#work} that sees all the caller did before. Safe from any thread at any time.
-     * Only the first call that finds the loop asleep makes a system call.
-     */
+    /** Guarantees a later {@link Machine#work} that sees all the caller did before. Safe from any thread, always. */
     public void wakeUp() {
-        if (state.getAndSet(State.CALLED) == State.ASLEEP) {
-            selector.wakeup();
-        }
+        sleeper.wakeUp();
     }
 
     /** Waits until everything is released and the threads have ended. Returns false if the time ran out first. */
@@ -156,35 +142,31 @@ public final class NetworkLoop implements Network {
     }
 
     private void loop(Machine machine) throws IOException {
-        long wokeNs = CLOCK.nanos();
         long waitedNs = 0;
-        while (true) {
-            // An exchange rather than a store, to see the writes of every caller whose wake-up this absorbs.
-            state.getAndSet(State.AWAKE);
-            machine.setTime(wokeNs);
-            deliverEvents();
-
-            long workedAtNs;
-            long delayNs;
-            boolean raisedEvents;
-            int rounds = 0;
-            do {
-                workedAtNs = CLOCK.nanos();
-                machine.setTime(workedAtNs);
-                delayNs = machine.work();
-                if (machine.isStopped()) {
-                    return;
-                }
-                raisedEvents = flush();
-                // A third round waits for the next pass, or steady writing would keep replies from being read.
-            } while (raisedEvents && ++rounds < 2);
-
+        long wokeNs = CLOCK.nanos();
+        for (long delayNs = pass(machine, wokeNs); !machine.isStopped(); delayNs = pass(machine, wokeNs)) {
             long doneNs = CLOCK.nanos();
             wiring.activity().selected(waitedNs, doneNs - wokeNs);
-            select(raisedEvents ? 0 : remaining(delayNs, doneNs - workedAtNs));
+            sleeper.sleep(delayNs);
             wokeNs = CLOCK.nanos();
             waitedNs = wokeNs - doneNs;
         }
+    }
+
+    /** Returns how long the loop may sleep. */
+    private long pass(Machine machine, long wokeNs) {
+        machine.setTime(wokeNs);
+        deliverEvents();
+        // A third round waits for the next pass, or steady writing would keep replies from being read.
+        for (int round = 0; round < 2; round++) {
+            long workedAtNs = CLOCK.nanos();
+            machine.setTime(workedAtNs);
+            long delayNs = machine.work();
+            if (machine.isStopped() || !flush()) {
+                return remaining(delayNs, CLOCK.nanos() - workedAtNs);
+            }
+        }
+        return 0;
     }
 
     private void deliverEvents() {
@@ -208,14 +190,13 @@ public final class NetworkLoop implements Network {
         return delayNs == Machine.NO_DEADLINE ? delayNs : Math.max(delayNs, elapsedNs) - elapsedNs;
     }
 
-    private void select(long delayNs) throws IOException {
-        if (delayNs <= 0 || !state.compareAndSet(State.AWAKE, State.ASLEEP)) {
-            selector.selectNow(noteSelected);
-            return;
+    private boolean areSocketsQuiet() {
+        for (SelectionKey key : selector.keys()) {
+            if (!socketOf(key).isQuiet()) {
+                return false;
+            }
         }
-        // A stray interrupt would otherwise end every sleep at once, for ever.
-        Thread.interrupted();
-        selector.select(noteSelected, delayNs == Machine.NO_DEADLINE ? 0 : (delayNs - 1) / 1_000_000 + 1);
+        return true;
     }
 
     private void release(Runnable closeSecurity) {

@@ -32,6 +32,10 @@ final class Pipeline {
         return correlationId(next);
     }
 
+    boolean awaitsReply() {
+        return !unanswered.isEmpty();
+    }
+
     /** Reports that the request with {@link #nextCorrelationId} has been written. */
     void written(RoundTrip<?> trip, int frameBytes) {
         activity.requestWritten(endpoint.nodeId(), frameBytes);

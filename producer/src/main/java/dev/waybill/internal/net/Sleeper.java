@@ -1,0 +1,72 @@
+package dev.waybill.internal.net;
+
+import dev.waybill.internal.link.Machine;
+import dev.waybill.internal.support.Nanos;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the network thread waits between passes, and how others end the wait.
+ *
+ * <p>A selector counts whole milliseconds, which would nearly double the gap between paced requests. So a short wait
+ * during which no socket has anything to say is a nap instead: exact, but deaf to the sockets.
+ */
+final class Sleeper {
+    private static final long LONGEST_NAP_NS = 2 * Nanos.PER_MS;
+
+    private enum State {
+        AWAKE,
+        SELECTING,
+        NAPPING,
+        /** Someone wants another pass. */
+        CALLED
+    }
+
+    private final Selector selector;
+    private final Consumer<SelectionKey> onSelected;
+    private final BooleanSupplier socketsAreQuiet;
+    private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
+
+    /** Set for a nap, before the state that tells other threads to read it, and cleared by the next wait. */
+    private volatile @Nullable Thread napper;
+
+    Sleeper(Selector selector, Consumer<SelectionKey> onSelected, BooleanSupplier socketsAreQuiet) {
+        this.selector = selector;
+        this.onSelected = onSelected;
+        this.socketsAreQuiet = socketsAreQuiet;
+    }
+
+    /** Ends this wait or the next. Any thread may call it, and only the first to find a sleeper makes a system call. */
+    void wakeUp() {
+        State found = state.getAndSet(State.CALLED);
+        if (found == State.SELECTING) {
+            selector.wakeup();
+        } else if (found == State.NAPPING) {
+            LockSupport.unpark(napper);
+        }
+    }
+
+    /** Waits for a socket or a wake-up, for about {@code delayNs} at most, which may be {@link Machine#NO_DEADLINE}. */
+    void sleep(long delayNs) throws IOException {
+        // Never two naps running, so that a broker that hangs up is noticed even if no reply is ever due.
+        boolean nap = delayNs > 0 && delayNs < LONGEST_NAP_NS && napper == null && socketsAreQuiet.getAsBoolean();
+        napper = nap ? Thread.currentThread() : null;
+        // A stray interrupt would otherwise end every sleep at once, for ever.
+        Thread.interrupted();
+        if (delayNs <= 0 || !state.compareAndSet(State.AWAKE, nap ? State.NAPPING : State.SELECTING)) {
+            selector.selectNow(onSelected);
+        } else if (nap) {
+            LockSupport.parkNanos(this, delayNs);
+        } else {
+            selector.select(onSelected, delayNs == Machine.NO_DEADLINE ? 0 : (delayNs - 1) / Nanos.PER_MS + 1);
+        }
+        // An exchange rather than a store, to see the writes of every caller whose wake-up this absorbs.
+        state.getAndSet(State.AWAKE);
+    }
+}
