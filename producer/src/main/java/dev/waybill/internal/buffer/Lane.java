@@ -119,7 +119,7 @@ public final class Lane {
         if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
             return;
         }
-        long needed = smallestBatchCharge(recordBytes, bookkeeping);
+        long needed = batchCharge(buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes), bookkeeping);
         if (waitNs > 0) {
             try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
                 while (await(waiter, this::isShut, entryNs + waitNs)) {
@@ -133,23 +133,26 @@ public final class Lane {
     }
 
     /**
-     * Waits a little if the open batch cannot grow until earlier ones have gone. Cutting it short instead would make
-     * batches smallest just when the buffer is full, which is when the broker can least afford them.
+     * Waits a little if the record's batch cannot reach its size until earlier ones have gone. Cutting it short instead
+     * would make batches smallest just when the buffer is full, which is when the broker can least afford them.
      */
     private void awaitGrowth(int recordBytes, int bookkeeping, long entryNs, long deadlineNs) {
+        long growth;
+        long kept;
         lock.lock();
         Batch batch = open;
-        if (batch == null || !takes(batch, recordBytes, entryNs)) {
-            lock.unlock();
-            return;
+        if (batch != null && takes(batch, recordBytes, entryNs)) {
+            growth = batch.growthFor(recordBytes, bookkeeping, topic.batchLimit());
+            kept = batch.heldBytes();
+        } else {
+            growth = batchCharge(expectedCapacity(recordBytes, entryNs), bookkeeping);
+            kept = MemoryBudget.DEEP_QUEUE * growth;
         }
-        long growth = batch.growthFor(recordBytes, bookkeeping, topic.batchLimit());
-        long held = batch.heldBytes();
         lock.unlock();
         MemoryBudget budget = buffer.budget();
-        if (growth > 0 && budget.isComing(account, growth, held)) {
+        if (growth > 0 && budget.isComing(account, growth, kept)) {
             try (MemoryBudget.Waiter waiter = budget.joinQueue(account, growth)) {
-                boolean unused = await(waiter, () -> isShut() || !budget.isComing(account, growth, held), deadlineNs);
+                boolean unused = await(waiter, () -> isShut() || !budget.isComing(account, growth, kept), deadlineNs);
             }
         }
     }
@@ -203,17 +206,23 @@ public final class Lane {
 
     private boolean openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
         MemoryBudget budget = buffer.budget();
-        boolean busy = entryNs - lastStartNs < BUSY_NS && !accepted && budget.canSpare(lastBatchBytes);
-        int capacity = budget.capacityFor(
-                Math.max(RecordBlock.HEADER_BYTES + recordBytes, busy ? lastBatchBytes : 0), accepted);
-        long charge = (long) capacity + Batch.OWN_BYTES + bookkeeping;
+        int smallest = budget.capacityFor(RecordBlock.HEADER_BYTES + recordBytes, accepted);
+        int expected = expectedCapacity(recordBytes, entryNs);
+        int capacity = smallest;
         if (accepted) {
-            budget.takeAnyway(account, charge);
-        } else if (!budget.tryTake(account, charge)) {
+            budget.takeAnyway(account, batchCharge(smallest, bookkeeping));
+        } else if (expected > smallest && budget.tryTakeOnGuess(account, batchCharge(expected, bookkeeping))) {
+            capacity = expected;
+        } else if (!budget.tryTake(account, batchCharge(smallest, bookkeeping))) {
             return false;
         }
         start(capacity, bookkeeping, entryNs);
         return true;
+    }
+
+    private int expectedCapacity(int recordBytes, long entryNs) {
+        int expectedBytes = entryNs - lastStartNs < BUSY_NS ? lastBatchBytes : 0;
+        return buffer.budget().capacityFor(Math.max(RecordBlock.HEADER_BYTES + recordBytes, expectedBytes));
     }
 
     private void start(int capacity, int bookkeeping, long entryNs) {
@@ -230,8 +239,7 @@ public final class Lane {
         lastStartNs = Math.max(lastStartNs, startNs);
     }
 
-    private long smallestBatchCharge(int recordBytes, int bookkeeping) {
-        int capacity = buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes);
+    private static long batchCharge(int capacity, int bookkeeping) {
         return (long) capacity + Batch.OWN_BYTES + bookkeeping;
     }
 

@@ -17,12 +17,18 @@ import org.jspecify.annotations.Nullable;
  * Shares out {@code buffer.memory}. Memory is taken a batch or a step of growth at a time, never per record.
  *
  * <p>The last quarter is kept for partitions that are moving and hold little, so that a sick broker's partitions fill
- * up and block while sends to the others still find room. While none of it is stalled, what the longest waiter needs is set
- * aside as it comes free, so that a stream of small records cannot keep a large one out.
+ * up and block while sends to the others still find room. While none of it is stalled, what the longest waiter needs is
+ * set aside as it comes free, so that a stream of small records cannot keep a large one out.
  */
 public final class MemoryBudget {
     /** In the reserve, an account may take more only while it holds at most this fraction of what is free. */
     private static final int FAIR_SHARE = 8;
+
+    /** A guess is affordable while this many times its size is free beyond the reserve. */
+    private static final int GUESS_MARGIN = 4;
+
+    /** A queue of this many batches keeps its broker busy, so nothing is lost by waiting for room for a whole one. */
+    static final int DEEP_QUEUE = 3;
 
     public static final int SMALLEST_BATCH_BYTES = 1 << 10;
 
@@ -86,11 +92,6 @@ public final class MemoryBudget {
         return anyway && !isPlentiful(bytes) ? bytes : capacityFor(bytes);
     }
 
-    /** Whether an array for this much can be taken on a guess, without touching the reserve. */
-    synchronized boolean canSpare(int bytes) {
-        return freeBytes() - setAsideFrom(Thread.currentThread()) - 4L * bytes > reserveBytes;
-    }
-
     private boolean isPlentiful(int bytes) {
         return freeBytes() - 2L * bytes > totalBytes / 2;
     }
@@ -101,6 +102,16 @@ public final class MemoryBudget {
         }
         takeAnyway(account, bytes);
         return true;
+    }
+
+    /**
+     * Takes more than is needed yet, if that leaves the reserve alone. Near the reserve, only an account with a deep
+     * queue may, since beside what it holds an array that stays half empty is a small loss.
+     */
+    synchronized boolean tryTakeOnGuess(Account account, long bytes) {
+        long spare = freeBytes() - setAsideFrom(Thread.currentThread()) - reserveBytes;
+        boolean deep = account.heldBytes >= DEEP_QUEUE * bytes;
+        return spare >= (deep ? bytes : GUESS_MARGIN * bytes) && tryTake(account, bytes);
     }
 
     /** Takes memory for records that are accepted already and only change their form. */

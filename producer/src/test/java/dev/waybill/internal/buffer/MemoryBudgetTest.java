@@ -110,6 +110,20 @@ class MemoryBudgetTest {
         assertThat(budget.isComing(account, BATCH, BATCH)).as("stalled").isFalse();
     }
 
+    @Test
+    void nearTheReserveOnlyADeepQueueMayGuessAndNoneMayEnterIt() {
+        Account deep = new Account();
+        fill(deep);
+        budget.give(deep, BATCH);
+
+        assertThat(budget.tryTakeOnGuess(new Account(), BATCH)).isFalse();
+        assertThat(budget.tryTakeOnGuess(deep, BATCH + 1)).isFalse();
+        assertThat(budget.tryTakeOnGuess(deep, BATCH)).isTrue();
+
+        budget.give(deep, 4 * BATCH);
+        assertThat(budget.tryTakeOnGuess(new Account(), BATCH)).isTrue();
+    }
+
     private boolean anotherThreadTakes(Account account) {
         return CompletableFuture.supplyAsync(() -> budget.tryTake(account, BATCH))
                 .join();
