@@ -41,9 +41,9 @@ final class Machinery {
     Machinery(ProducerConfig config, Settings settings, ProducerMetrics metrics, ClusterListeners listeners) {
         List<Endpoint> bootstrap = Bootstrap.endpoints(config);
         clientId = settings.clientId();
-        callbacks = new CallbackThread("waybill-callback-" + settings.clientId(), this::crash);
-        workers = new Workers("waybill-worker-" + settings.clientId(), this::crash);
-        loop = new NetworkLoop(config, settings.clientId(), metrics);
+        callbacks = new CallbackThread("waybill-callback-" + clientId, this::crash);
+        workers = new Workers("waybill-worker-" + clientId, this::crash);
+        loop = new NetworkLoop(config, clientId, metrics);
         try {
             core = Core.assemble(
                     settings,

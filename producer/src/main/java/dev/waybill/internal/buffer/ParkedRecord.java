@@ -6,6 +6,7 @@ import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.completion.Ledger;
 import dev.waybill.internal.completion.Pending;
 import dev.waybill.internal.completion.Receipt;
+import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.support.Signal;
 import dev.waybill.internal.wire.batch.Fields;
 import dev.waybill.internal.wire.batch.LooseRecord;
@@ -26,6 +27,7 @@ final class ParkedRecord implements Pending {
     private final Topic topic;
     private final Ledger ledger;
     private final Callback callback;
+    private final Roster.Place<Pending> place = new Roster.Place<>(this);
     private final Signal moved = new Signal();
 
     /** The application's partitioner, until it has answered. */
@@ -113,6 +115,11 @@ final class ParkedRecord implements Pending {
             calledBack = true;
             moved.raise();
         });
+    }
+
+    @Override
+    public Roster.Place<Pending> place() {
+        return place;
     }
 
     @Override

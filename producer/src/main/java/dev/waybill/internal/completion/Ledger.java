@@ -4,9 +4,8 @@ import dev.waybill.delivery.FlushReport;
 import dev.waybill.delivery.Outcome;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.support.Clock;
-import java.util.LinkedHashSet;
+import dev.waybill.internal.support.Roster;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Knows every record that is not finished, and counts the verdicts. Thread-safe; it is locked per batch. */
@@ -14,7 +13,7 @@ public final class Ledger {
     private final Clock clock;
     private final Callbacks callbacks;
     private final Activity activity;
-    private final Set<Pending> unfinished = new LinkedHashSet<>();
+    private final Roster<Pending> unfinished = new Roster<>();
     private int undecidedEntries;
     private long written;
     private long notWritten;
@@ -37,7 +36,7 @@ public final class Ledger {
 
     /** Enters records. The entry must later be {@link #decided} and then {@link #finished}, once each. */
     public synchronized void open(Pending entry) {
-        unfinished.add(entry);
+        unfinished.add(entry.place());
         undecidedEntries++;
     }
 
@@ -47,7 +46,7 @@ public final class Ledger {
     }
 
     public synchronized void finished(Pending entry) {
-        unfinished.remove(entry);
+        unfinished.remove(entry.place());
     }
 
     /** Counts verdicts. A null outcome is success. */
@@ -71,13 +70,13 @@ public final class Ledger {
 
     /** What is unfinished now. A flush waits for exactly this. */
     public synchronized List<Pending> unfinished() {
-        return List.copyOf(unfinished);
+        return unfinished.members();
     }
 
     /** The counts since the producer was made. */
     public synchronized FlushReport totals() {
         long pending = 0;
-        for (Pending entry : unfinished) {
+        for (Pending entry : unfinished.members()) {
             pending += entry.undecided();
         }
         return new FlushReport(written, notWritten, unknown, pending);

@@ -1,9 +1,13 @@
 package dev.waybill.internal.completion;
 
+import dev.waybill.internal.support.Roster;
 import org.apache.kafka.common.KafkaException;
 
 /** Records that the producer has accepted and not finished with: a batch's, or one that waits for metadata. */
 public interface Pending {
+    /** Its place in the {@link Ledger}, always the same one. */
+    Roster.Place<Pending> place();
+
     /** How many of them have no verdict. Called with the ledger locked. */
     int undecided();
 

@@ -2,6 +2,7 @@ package dev.waybill.internal.completion;
 
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.support.BytePool;
+import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.support.Signal;
 import dev.waybill.internal.wire.batch.LooseRecord;
 import dev.waybill.internal.wire.batch.RecordBlock;
@@ -42,6 +43,7 @@ public final class Receipt implements Pending {
     private final Ledger ledger;
     private final Source source;
     private final BytePool pool;
+    private final Roster.Place<Pending> place = new Roster.Place<>(this);
     private final Signal progress = new Signal();
     private final Signal end = new Signal();
 
@@ -177,6 +179,11 @@ public final class Receipt implements Pending {
         finished = true;
         progress.raise();
         end.raise();
+    }
+
+    @Override
+    public Roster.Place<Pending> place() {
+        return place;
     }
 
     @Override

@@ -19,23 +19,27 @@ public final class Flusher {
         long fromNs = buffer.clock().nanos();
         List<Pending> earlier = buffer.ledger().unfinished();
         buffer.mailbox().beginFlush();
+        boolean finished = false;
         try {
-            await(earlier, fromNs + limitNs);
+            finished = await(earlier, fromNs + limitNs);
         } catch (InterruptedException interrupted) {
             throw new InterruptException("Flush interrupted.", interrupted);
         } finally {
-            // A flush that gives up may be over before the engine has seen it.
-            earlier.forEach(Pending::endLinger);
+            if (!finished) {
+                // A flush that gives up may be over before the engine has seen it.
+                earlier.forEach(Pending::endLinger);
+            }
             buffer.mailbox().endFlush();
             buffer.activity().waited(Activity.Wait.FLUSH, buffer.clock().nanos() - fromNs);
         }
     }
 
-    static void await(List<Pending> entries, long deadlineNs) throws InterruptedException {
+    static boolean await(List<Pending> entries, long deadlineNs) throws InterruptedException {
         for (Pending entry : entries) {
             if (!entry.awaitFinished(deadlineNs)) {
-                return;
+                return false;
             }
         }
+        return true;
     }
 }

@@ -12,21 +12,31 @@ final class Tally {
     private static final double NANOS_PER_SECOND = 1e9;
     private static final long SHORTEST_SPAN_NS = 1_000_000;
 
+    private record Window(double count, double sum, double maximum) {
+        static final Window EMPTY = new Window(0, 0, 0);
+
+        Window plus(Window other) {
+            return new Window(count + other.count, sum + other.sum, Math.max(maximum, other.maximum));
+        }
+    }
+
+    // The current window is held here, so that an event touches no other object.
     private final long windowNs;
-    private final double[] counts;
-    private final double[] sums;
-    private final double[] maxima;
-    private int current;
-    private long currentStartNs;
+    private long startNs;
     private double count;
     private double sum;
+    private double maximum;
+
+    /** The recent windows that have ended, the latest first. */
+    private final Window[] ended;
+
+    private Window allEnded = Window.EMPTY;
 
     Tally(Windows windows) {
         windowNs = windows.lengthNs();
-        currentStartNs = windows.originNs();
-        counts = new double[windows.count()];
-        sums = new double[windows.count()];
-        maxima = new double[windows.count()];
+        startNs = windows.originNs();
+        ended = new Window[windows.count() - 1];
+        Arrays.fill(ended, Window.EMPTY);
     }
 
     /** Adds one event. Values are sizes and durations, so never negative. */
@@ -34,22 +44,19 @@ final class Tally {
         advance(nowNs);
         count++;
         sum += value;
-        counts[current]++;
-        sums[current] += value;
-        maxima[current] = Math.max(maxima[current], value);
+        maximum = Math.max(maximum, value);
     }
 
     synchronized double count() {
-        return count;
+        return allEnded.count() + count;
     }
 
     synchronized double sum() {
-        return sum;
+        return allEnded.sum() + sum;
     }
 
     synchronized double countPerSecond(long nowNs) {
-        advance(nowNs);
-        return total(counts) * NANOS_PER_SECOND / spanNs(nowNs);
+        return recent(nowNs).count() * NANOS_PER_SECOND / spanNs(nowNs);
     }
 
     synchronized double sumPerSecond(long nowNs) {
@@ -58,42 +65,46 @@ final class Tally {
 
     /** For durations in nanoseconds, the share of recent time that they fill. */
     synchronized double sumPerNanosecond(long nowNs) {
-        advance(nowNs);
-        return total(sums) / spanNs(nowNs);
+        return recent(nowNs).sum() / spanNs(nowNs);
     }
 
     /** NaN without a recent event, as in Kafka. */
     synchronized double average(long nowNs) {
-        advance(nowNs);
-        return total(sums) / total(counts);
+        Window recent = recent(nowNs);
+        return recent.sum() / recent.count();
     }
 
     /** NaN without a recent event, as in Kafka. */
     synchronized double maximum(long nowNs) {
+        Window recent = recent(nowNs);
+        return recent.count() == 0 ? Double.NaN : recent.maximum();
+    }
+
+    private Window recent(long nowNs) {
         advance(nowNs);
-        return total(counts) == 0 ? Double.NaN : Arrays.stream(maxima).max().orElseThrow();
+        return Arrays.stream(ended).reduce(new Window(count, sum, maximum), Window::plus);
     }
 
     private void advance(long nowNs) {
-        if (nowNs - currentStartNs < windowNs) {
-            return;
+        if (nowNs - startNs >= windowNs) {
+            endWindows((nowNs - startNs) / windowNs);
         }
-        long passed = (nowNs - currentStartNs) / windowNs;
-        currentStartNs += passed * windowNs;
-        for (long i = Math.min(passed, counts.length); i > 0; i--) {
-            current = (current + 1) % counts.length;
-            counts[current] = 0;
-            sums[current] = 0;
-            maxima[current] = 0;
+    }
+
+    private void endWindows(long passed) {
+        Window last = new Window(count, sum, maximum);
+        for (int age = ended.length; age > 0; age--) {
+            ended[age - 1] = age > passed ? ended[(int) (age - passed - 1)] : age == passed ? last : Window.EMPTY;
         }
+        allEnded = allEnded.plus(last);
+        startNs += passed * windowNs;
+        count = 0;
+        sum = 0;
+        maximum = 0;
     }
 
     /** Windows before the producer's birth count as empty, so that its first event does not read as a huge rate. */
     private long spanNs(long nowNs) {
-        return Math.max(SHORTEST_SPAN_NS, (counts.length - 1) * windowNs + (nowNs - currentStartNs));
-    }
-
-    private static double total(double[] perWindow) {
-        return Arrays.stream(perWindow).sum();
+        return Math.max(SHORTEST_SPAN_NS, ended.length * windowNs + (nowNs - startNs));
     }
 }

@@ -39,6 +39,19 @@ class TallyTest {
     }
 
     @Test
+    void eachWindowIsForgottenAtItsOwnAgeAcrossGaps() {
+        Tally four = new Tally(new Windows(4, 10 * SECOND, ORIGIN));
+        four.add(900, at(1));
+        four.add(500, at(11));
+        four.add(100, at(31));
+
+        assertThat(four.average(at(39))).isEqualTo(500);
+        assertThat(four.average(at(40))).isEqualTo(300);
+        assertThat(four.average(at(69))).isEqualTo(100);
+        assertThat(four.average(at(70))).isNaN();
+    }
+
+    @Test
     void aFirstEventIsNotAHugeRate() {
         tally.add(1, at(0));
 

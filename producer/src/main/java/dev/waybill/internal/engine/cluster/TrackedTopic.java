@@ -4,11 +4,10 @@ import dev.waybill.internal.buffer.Topic;
 import dev.waybill.internal.engine.connection.Agenda;
 import dev.waybill.internal.engine.connection.Context;
 import dev.waybill.internal.model.PartitionLayout;
+import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.wire.Metadata;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public final class TrackedTopic {
 
     private final Context context;
     private final Agenda.Timer parkingTimer;
-    private final Set<Runnable> watchers = new LinkedHashSet<>();
+    private final Roster<Runnable> watchers = new Roster<>();
     private final List<PartitionLayout> partitions = new ArrayList<>();
     private Uuid id = Uuid.ZERO_UUID;
     private int generation;
@@ -62,11 +61,11 @@ public final class TrackedTopic {
     }
 
     /** Runs {@code watcher} after every change here. A topic that is watched counts as in use. */
-    public void watch(Runnable watcher) {
+    public void watch(Roster.Place<Runnable> watcher) {
         watchers.add(watcher);
     }
 
-    public void unwatch(Runnable watcher) {
+    public void unwatch(Roster.Place<Runnable> watcher) {
         watchers.remove(watcher);
     }
 
@@ -153,6 +152,6 @@ public final class TrackedTopic {
     }
 
     void tellWatchers() {
-        List.copyOf(watchers).forEach(Runnable::run);
+        watchers.members().forEach(Runnable::run);
     }
 }

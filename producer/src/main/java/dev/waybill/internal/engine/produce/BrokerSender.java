@@ -8,17 +8,11 @@ import dev.waybill.internal.link.WrongBrokerException;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.wire.Produce;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +29,7 @@ final class BrokerSender {
     private final Settings settings;
     private final Connection connection;
     private final Pace pace = new Pace();
-    private final Set<PartitionSender> waiting = new LinkedHashSet<>();
+    private final Roster<PartitionSender> waiting = new Roster<>();
 
     /** Whether a waiting batch can grow no further, so that nothing is gained by holding it. */
     private boolean anySealed;
@@ -70,10 +64,11 @@ final class BrokerSender {
     }
 
     void offer(PartitionSender partition, Batch next) {
-        if (waiting.add(partition) && waiting.size() == 1) {
+        if (waiting.isEmpty()) {
             // This sender may have had its turn in the current pass.
             context.agenda().again();
         }
+        waiting.add(partition.amongWaiting);
         if (next.isSealed()) {
             anySealed = true;
         } else {
@@ -82,7 +77,7 @@ final class BrokerSender {
     }
 
     void withdraw(PartitionSender partition) {
-        waiting.remove(partition);
+        waiting.remove(partition.amongWaiting);
         resetIfEmpty();
     }
 
@@ -113,7 +108,7 @@ final class BrokerSender {
     private void sealAndSendApart(boolean flushing) {
         if (canSend() && oldestOpenedNs != Nanos.NEVER && (flushing || isDue())) {
             oldestOpenedNs = Nanos.NEVER;
-            List.copyOf(waiting).forEach(PartitionSender::sealNext);
+            waiting.members().forEach(PartitionSender::sealNext);
             pace.startGap(context.now());
         }
         if (anySealed && !awaitsCompression()) {
@@ -147,15 +142,15 @@ final class BrokerSender {
 
     private void sendRequest() {
         Shipment shipment = new Shipment();
-        List<PartitionSender> visited = new ArrayList<>(waiting.size());
-        for (Iterator<PartitionSender> partitions = waiting.iterator(); partitions.hasNext(); ) {
-            PartitionSender partition = partitions.next();
+        List<PartitionSender> visited = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            PartitionSender partition = waiting.first();
             Parcel parcel = partition.pack(this);
             if (parcel != null && !shipment.add(partition, parcel)) {
                 anySealed = true;
                 break;
             }
-            partitions.remove();
+            waiting.remove(partition.amongWaiting);
             visited.add(partition);
         }
         resetIfEmpty();
@@ -178,7 +173,7 @@ final class BrokerSender {
         }
         // A broker that has let us in before may only be starting up, and is worth the retries.
         if (Connection.isRefusal(cause) && !connection.wasEverReady()) {
-            for (PartitionSender partition : List.copyOf(waiting)) {
+            for (PartitionSender partition : waiting.members()) {
                 partition.failWaiting(cause);
                 partition.advance();
             }
@@ -189,7 +184,7 @@ final class BrokerSender {
     private final class Shipment implements Exchange<Produce.Reply> {
         private record Item(PartitionSender partition, Parcel parcel) {}
 
-        private final Map<TopicPartition, Item> items = new LinkedHashMap<>();
+        private final List<Item> items = new ArrayList<>();
         private final List<Produce.Part> parts = new ArrayList<>();
         private final long sentNs = context.now();
         private int bytes;
@@ -201,7 +196,7 @@ final class BrokerSender {
             if (!items.isEmpty() && size > settings.batching().requestBytes() - bytes) {
                 return false;
             }
-            items.put(partition.partition(), new Item(partition, parcel));
+            items.add(new Item(partition, parcel));
             parts.add(partition.dispatch(parcel, BrokerSender.this));
             bytes += size;
             plainBytes += parcel.block().plainSize();
@@ -237,8 +232,9 @@ final class BrokerSender {
                 pace.relax();
             }
             context.activity().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
-            for (Produce.Result result : reply.results()) {
-                Item item = Objects.requireNonNull(items.get(result.partition()));
+            for (int i = 0; i < items.size(); i++) {
+                Item item = items.get(i);
+                Produce.Result result = reply.results().get(i);
                 item.partition().settle(item.parcel(), new Attempt.Answered(endpoint(), result, reply.endpoints()));
             }
         }
@@ -254,7 +250,7 @@ final class BrokerSender {
         }
 
         private void settleAll(Attempt attempt) {
-            items.values().forEach(item -> item.partition().settle(item.parcel(), attempt));
+            items.forEach(item -> item.partition().settle(item.parcel(), attempt));
         }
     }
 }

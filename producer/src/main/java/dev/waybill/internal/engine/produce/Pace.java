@@ -4,8 +4,8 @@ import dev.waybill.internal.support.Nanos;
 
 /**
  * When batches that are not full leave for one broker, if {@code linger.ms} is left to us. On an idle producer they
- * leave at once. Under load, they are taken at gaps that follow what was sent in the last one, since each request and each batch in it
- * costs the broker about the same whatever its size.
+ * leave at once. Under load, they are taken at gaps that follow what was sent in the last one, since each request and
+ * each batch in it costs the broker about the same whatever its size.
  */
 final class Pace {
     /** The longest that a batch waits for the answer to an earlier request, or for others to be compressed. */

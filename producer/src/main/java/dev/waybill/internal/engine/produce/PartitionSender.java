@@ -10,6 +10,7 @@ import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.PartitionLayout;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.batch.ProducerId;
 import dev.waybill.internal.wire.batch.RecordBlock;
@@ -38,6 +39,9 @@ final class PartitionSender {
     private final StallWatch stallWatch;
     private final Agenda.Timer timer;
     private final Runnable advance = this::advance;
+    private final Roster.Place<Runnable> amongWatchers = new Roster.Place<>(advance);
+    final Roster.Place<PartitionSender> amongActive = new Roster.Place<>(this);
+    final Roster.Place<PartitionSender> amongWaiting = new Roster.Place<>(this);
 
     private boolean active;
     private int inFlight;
@@ -67,7 +71,7 @@ final class PartitionSender {
     void add(Batch batch) {
         if (!active) {
             active = true;
-            topic.watch(advance);
+            topic.watch(amongWatchers);
             shipping.activate(this);
             timer.fireBy(stallWatch.begin(batch));
         }
@@ -110,7 +114,7 @@ final class PartitionSender {
 
     private void rest() {
         active = false;
-        topic.unwatch(advance);
+        topic.unwatch(amongWatchers);
         shipping.deactivate(this);
         stallWatch.progress();
         recovery.clear();

@@ -9,12 +9,11 @@ import dev.waybill.internal.engine.connection.Context;
 import dev.waybill.internal.engine.session.Session;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.Roster;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Takes batches from their lanes to their verdicts. It owns a sender for each partition and each broker in use. */
 public final class Shipping {
@@ -28,7 +27,7 @@ public final class Shipping {
     private final RetryLog retryLog;
     private final Stalls stalls = new Stalls();
     private final Map<Lane, PartitionSender> partitions = new HashMap<>();
-    private final Set<PartitionSender> active = new LinkedHashSet<>();
+    private final Roster<PartitionSender> active = new Roster<>();
     private final Map<Endpoint, BrokerSender> brokers = new LinkedHashMap<>();
 
     public Shipping(Context context, Discovery discovery, Session session) {
@@ -121,7 +120,7 @@ public final class Shipping {
     }
 
     private void advanceAll() {
-        List.copyOf(active).forEach(PartitionSender::advance);
+        active.members().forEach(PartitionSender::advance);
     }
 
     BrokerSender senderFor(Endpoint endpoint) {
@@ -135,11 +134,11 @@ public final class Shipping {
     }
 
     void activate(PartitionSender partition) {
-        active.add(partition);
+        active.add(partition.amongActive);
     }
 
     void deactivate(PartitionSender partition) {
-        active.remove(partition);
+        active.remove(partition.amongActive);
     }
 
     Discovery discovery() {

@@ -24,6 +24,7 @@ public final class RecordBlock {
     private static final int CRC_END = 21;
     private static final byte MAGIC = 2;
     private static final int TRANSACTIONAL = 1 << 4;
+    private static final byte[] DETACHED = {};
 
     private byte[] bytes;
     private int size = HEADER_BYTES;
@@ -169,7 +170,7 @@ public final class RecordBlock {
     /** Gives up the array, after which the block can only be asked for its figures. */
     public byte[] detach() {
         byte[] left = bytes;
-        bytes = new byte[0];
+        bytes = DETACHED;
         return left;
     }
 

@@ -14,6 +14,16 @@ final class Varints {
     /** Writes a number and returns the position after it. */
     static int write(byte[] to, int at, long value) {
         long zigzag = (value << 1) ^ (value >> 63);
+        // Nearly every number in a record is this small, and setting up the loop costs more than writing it.
+        if (zigzag >>> 7 == 0) {
+            to[at] = (byte) zigzag;
+            return at + 1;
+        }
+        if (zigzag >>> 14 == 0) {
+            to[at] = (byte) (zigzag | 0x80);
+            to[at + 1] = (byte) (zigzag >>> 7);
+            return at + 2;
+        }
         int next = at;
         while ((zigzag & ~0x7fL) != 0) {
             to[next++] = (byte) (zigzag | 0x80);

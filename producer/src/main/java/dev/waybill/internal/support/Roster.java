@@ -1,0 +1,83 @@
+package dev.waybill.internal.support;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Members in the order in which they joined. Each brings its own {@link Place}, so joining and leaving neither hash nor
+ * allocate, which matters because every batch does both several times. Not thread-safe.
+ */
+public final class Roster<T> {
+    /** A member's link, which is in one roster at a time at most. */
+    public static final class Place<T> {
+        private final T member;
+        private @Nullable Roster<T> roster;
+        private @Nullable Place<T> previous;
+        private @Nullable Place<T> next;
+
+        public Place(T member) {
+            this.member = member;
+        }
+    }
+
+    private @Nullable Place<T> first;
+    private @Nullable Place<T> last;
+
+    /** Adds a member at the end, unless it is here already. */
+    public void add(Place<T> place) {
+        if (place.roster == this) {
+            return;
+        }
+        if (place.roster != null) {
+            throw new IllegalStateException(place.member + " is in another roster");
+        }
+        place.roster = this;
+        place.previous = last;
+        if (last == null) {
+            first = place;
+        } else {
+            last.next = place;
+        }
+        last = place;
+    }
+
+    /** Removes a member, if it is here. */
+    public void remove(Place<T> place) {
+        if (place.roster != this) {
+            return;
+        }
+        if (place.previous == null) {
+            first = place.next;
+        } else {
+            place.previous.next = place.next;
+        }
+        if (place.next == null) {
+            last = place.previous;
+        } else {
+            place.next.previous = place.previous;
+        }
+        place.roster = null;
+        place.previous = null;
+        place.next = null;
+    }
+
+    public boolean isEmpty() {
+        return first == null;
+    }
+
+    /** The earliest member of a roster that is not empty. */
+    public T first() {
+        return Objects.requireNonNull(first).member;
+    }
+
+    /** The members as they are now, in a list that later changes do not touch. */
+    public List<T> members() {
+        List<T> members = new ArrayList<>();
+        for (Place<T> place = first; place != null; place = place.next) {
+            members.add(place.member);
+        }
+        return members;
+    }
+}
