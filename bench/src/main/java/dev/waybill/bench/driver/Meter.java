@@ -4,8 +4,10 @@ import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What the whole process has used since this meter was made. */
 final class Meter {
@@ -13,6 +15,9 @@ final class Meter {
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
 
+    private static final Pattern PRODUCER_THREAD = Pattern.compile("waybill-.*|kafka-producer-.*");
+
+    private final Map<Long, Long> producerCpuAtStart = producerCpuByThread();
     private final Map<Long, Long> allocatedAtStart = allocatedByThread();
     private final long compilingAtStartMs = compilingMs();
     private final long cpuAtStartNs = PROCESS.getProcessCpuTime();
@@ -22,11 +27,14 @@ final class Meter {
         result.put("elapsed_ns", System.nanoTime() - startNs);
         result.put("cpu_ns", PROCESS.getProcessCpuTime() - cpuAtStartNs);
         result.put("compiling_ms", compilingMs() - compilingAtStartMs);
-        long allocated = 0;
-        for (Map.Entry<Long, Long> thread : allocatedByThread().entrySet()) {
-            allocated += thread.getValue() - allocatedAtStart.getOrDefault(thread.getKey(), 0L);
-        }
-        result.put("allocated_bytes", allocated);
+        result.put("allocated_bytes", growth(allocatedAtStart, allocatedByThread()));
+        result.put("producer_cpu_ns", growth(producerCpuAtStart, producerCpuByThread()));
+    }
+
+    private static long growth(Map<Long, Long> before, Map<Long, Long> after) {
+        return after.entrySet().stream()
+                .mapToLong(thread -> thread.getValue() - before.getOrDefault(thread.getKey(), 0L))
+                .sum();
     }
 
     /** The reachable heap and the direct buffers. This stops the process for a full collection. */
@@ -45,6 +53,18 @@ final class Meter {
 
     private static long compilingMs() {
         return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+    }
+
+    private static Map<Long, Long> producerCpuByThread() {
+        Map<Long, Long> cpuNs = new HashMap<>();
+        for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
+            if (thread != null
+                    && PRODUCER_THREAD.matcher(thread.getThreadName()).matches()) {
+                cpuNs.put(thread.getThreadId(), THREADS.getThreadCpuTime(thread.getThreadId()));
+            }
+        }
+        cpuNs.values().removeIf(ended -> ended < 0);
+        return cpuNs;
     }
 
     private static Map<Long, Long> allocatedByThread() {

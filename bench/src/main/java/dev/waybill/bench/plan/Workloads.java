@@ -9,6 +9,7 @@ import static dev.waybill.bench.score.Figure.MEDIAN_LATENCY;
 import static dev.waybill.bench.score.Figure.MEMORY;
 import static dev.waybill.bench.score.Figure.MEMORY_AT_REST;
 import static dev.waybill.bench.score.Figure.P99_LATENCY;
+import static dev.waybill.bench.score.Figure.PRODUCER_CORE_SHARE;
 import static dev.waybill.bench.score.Figure.RATE;
 
 import dev.waybill.bench.plan.Workload.Load;
@@ -105,7 +106,7 @@ public final class Workloads {
     private static Workload writer() {
         List<Contender> field = List.of(Contenders.WRITER, Contenders.CEILING, Contenders.CEILING_2);
         List<Target> targets = List.of(new Target.Under(ALLOCATION, 1), against(Contenders.CEILING, RATE, 0.9));
-        return new Workload("writer", "TopicWriter", PLAIN, Schedule.USUAL, field, THROUGHPUT, targets);
+        return new Workload("writer", "TopicWriter", PLAIN, Schedule.SETTLED, field, THROUGHPUT, targets);
     }
 
     private static List<Workload> scaling() {
@@ -171,8 +172,8 @@ public final class Workloads {
                 "Idle after a burst to 256 partitions",
                 PLAIN.over(256).paced(Pace.IDLE),
                 Schedule.ofMillis(1_000, 1, 10_000, 60_000),
-                List.of(Contenders.WAYBILL),
-                List.of(CORE_SHARE),
+                List.of(Contenders.WAYBILL, Contenders.KAFKA_DEFAULTS),
+                List.of(CORE_SHARE, PRODUCER_CORE_SHARE),
                 List.of(new Target.Under(CORE_SHARE, 0.1)));
     }
 

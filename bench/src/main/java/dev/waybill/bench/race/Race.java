@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,8 @@ public final class Race {
     private static final long CATCH_UP_NS = TimeUnit.SECONDS.toNanos(30);
 
     private static final int WARM_UP_PASSES = 3;
-    private static final int MOST_PASSES = 12;
+    private static final int QUIET_PASSES = 2;
+    private static final int MOST_PASSES = 15;
     private static final double MUCH_COMPILING = 0.05;
 
     private final Workload workload;
@@ -88,24 +90,32 @@ public final class Race {
     }
 
     /**
-     * Takes several passes, because a run's start and end are new to the JIT compiler too, and make it start over. On a
-     * machine that the load saturates, the compiler gets little time, so passes go on while any is still busy.
+     * Goes in turns, as the rounds will, because a run's start and end and a long pause are new to the JIT compiler
+     * too, and make it start over. On a machine that the load saturates, the compiler gets little time, so a contender
+     * takes more turns while its compiler is still busy.
      */
     private void warmUp() throws IOException, InterruptedException, ExecutionException {
         Schedule schedule = workload.schedule();
         Pace pace = workload.load().pace() == Pace.IDLE
                 ? Pace.FLAT_OUT
                 : workload.load().pace();
+        Map<DriverProcess, Integer> quietPasses = new LinkedHashMap<>();
         for (DriverProcess driver : drivers) {
-            if (!driver.contender().isJava()) {
+            if (driver.contender().isJava()) {
+                quietPasses.put(driver, 0);
+            } else {
                 checkedRun(driver, pace, schedule.leadIn(), false);
-                continue;
             }
-            int quietPasses = 0;
-            for (int pass = 0; pass < MOST_PASSES && (pass < WARM_UP_PASSES || quietPasses < 2); pass++) {
-                Reading reading = checkedRun(driver, pace, schedule.warmUp().dividedBy(WARM_UP_PASSES), false);
+        }
+        for (int pass = 1; pass <= MOST_PASSES; pass++) {
+            for (Map.Entry<DriverProcess, Integer> cold : quietPasses.entrySet()) {
+                Reading reading =
+                        checkedRun(cold.getKey(), pace, schedule.warmUp().dividedBy(WARM_UP_PASSES), false);
                 boolean busy = schedule.rounds() > 0 && reading.compilingShare() > MUCH_COMPILING;
-                quietPasses = busy ? 0 : quietPasses + 1;
+                cold.setValue(busy ? 0 : cold.getValue() + 1);
+            }
+            if (pass >= WARM_UP_PASSES) {
+                quietPasses.values().removeIf(quiet -> quiet >= QUIET_PASSES);
             }
         }
     }

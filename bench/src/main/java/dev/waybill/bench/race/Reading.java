@@ -51,6 +51,7 @@ record Reading(Map<String, Long> counters) {
         double elapsedNs = (double) counter("elapsed_ns");
         double records = (double) written();
         put(figures, Figure.CORE_SHARE, "cpu_ns", elapsedNs / 100);
+        put(figures, Figure.PRODUCER_CORE_SHARE, "producer_cpu_ns", elapsedNs / 1e6);
         if (records > 0) {
             put(figures, Figure.RATE, "written", elapsedNs / 1e9);
             put(figures, Figure.CPU, "cpu_ns", records);

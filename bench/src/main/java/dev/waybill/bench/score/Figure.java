@@ -12,7 +12,9 @@ public enum Figure {
     P99_LATENCY("p99 latency", "µs"),
     MEMORY("Memory under load", "MiB"),
     MEMORY_AT_REST("Memory after flush", "MiB"),
-    CORE_SHARE("CPU", "% of a core");
+    CORE_SHARE("CPU", "% of a core"),
+    /** Leaves out the JVM's own threads and the benchmark's. */
+    PRODUCER_CORE_SHARE("CPU of the producer's threads", "millionths of a core");
 
     private final String title;
     private final String unit;
