@@ -113,7 +113,8 @@ public final class Lane {
         boolean mayWait = blocking && !buffer.ledger().callbacks().isCurrent();
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
         // An explicit linger ends as soon as anyone waits for room, so then the batch would not stay to grow.
-        if (waitNs > 0 && buffer.settings().batching().lingerNs() == Settings.AUTOMATIC) {
+        boolean lingersByLoad = buffer.settings().batching().lingerNs() == Settings.AUTOMATIC;
+        if (waitNs > 0 && lingersByLoad && !buffer.budget().isPlentiful(topic.batchLimit())) {
             awaitGrowth(recordBytes, bookkeeping, entryNs, entryNs + Math.min(GROWTH_WAIT_NS, waitNs));
         }
         if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {

@@ -92,7 +92,8 @@ public final class MemoryBudget {
         return anyway && !isPlentiful(bytes) ? bytes : capacityFor(bytes);
     }
 
-    private boolean isPlentiful(int bytes) {
+    /** Whether half the budget would stay free after taking twice this much. It takes no lock. */
+    boolean isPlentiful(int bytes) {
         return freeBytes() - 2L * bytes > totalBytes / 2;
     }
 

@@ -156,7 +156,9 @@ public final class Receipt implements Pending {
                 callbacks.report(this);
                 callbacks = null;
             }
-            tellWriters();
+            if (shares != null) {
+                tellWriters();
+            }
         } finally {
             finish();
         }
