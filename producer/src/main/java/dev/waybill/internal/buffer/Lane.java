@@ -36,7 +36,7 @@ public final class Lane {
     private final SpinLock lock = new SpinLock();
     final Account account = new Account();
 
-    // Guarded by the lock. The sticky partitioner reads the first two without it, as hints.
+    // Guarded by the lock. The first two are also read without it, as hints.
     private @Nullable Batch open;
     private long appendedBytes;
     private int lastBatchBytes;
@@ -114,13 +114,13 @@ public final class Lane {
         long waitNs = mayWait ? buffer.settings().delivery().sendWaitNs() : 0;
         // An explicit linger ends as soon as anyone waits for room, so then the batch would not stay to grow.
         boolean lingersByLoad = buffer.settings().batching().lingerNs() == Settings.AUTOMATIC;
-        if (waitNs > 0 && lingersByLoad && !buffer.budget().isPlentiful(topic.batchLimit())) {
-            awaitGrowth(recordBytes, bookkeeping, entryNs, entryNs + Math.min(GROWTH_WAIT_NS, waitNs));
-        }
-        if (tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
+        boolean patient = waitNs > 0 && lingersByLoad && !buffer.budget().isPlentiful(topic.batchLimit());
+        if (patient
+                ? tryLockPatiently(recordBytes, bookkeeping, entryNs, entryNs + Math.min(GROWTH_WAIT_NS, waitNs))
+                : tryLockWithRoom(recordBytes, bookkeeping, entryNs, false)) {
             return;
         }
-        long needed = batchCharge(buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes), bookkeeping);
+        long needed = batchCharge(smallestCapacity(recordBytes), bookkeeping);
         if (waitNs > 0) {
             try (MemoryBudget.Waiter waiter = buffer.budget().joinQueue(account, needed)) {
                 while (await(waiter, this::isShut, entryNs + waitNs)) {
@@ -137,25 +137,34 @@ public final class Lane {
      * Waits a little if the record's batch cannot reach its size until earlier ones have gone. Cutting it short instead
      * would make batches smallest just when the buffer is full, which is when the broker can least afford them.
      */
-    private void awaitGrowth(int recordBytes, int bookkeeping, long entryNs, long deadlineNs) {
-        long growth;
-        long kept;
+    private boolean tryLockPatiently(int recordBytes, int bookkeeping, long entryNs, long deadlineNs) {
         lock.lock();
         Batch batch = open;
-        if (batch != null && takes(batch, recordBytes, entryNs)) {
-            growth = batch.growthFor(recordBytes, bookkeeping, topic.batchLimit());
-            kept = batch.heldBytes();
-        } else {
-            growth = batchCharge(expectedCapacity(recordBytes, entryNs), bookkeeping);
-            kept = MemoryBudget.DEEP_QUEUE * growth;
-        }
+        Batch growing = batch != null && takes(batch, recordBytes, entryNs) ? batch : null;
+        long wanted = growing != null
+                ? growing.growthFor(recordBytes, bookkeeping, topic.batchLimit())
+                : roomForGuess(recordBytes, bookkeeping, entryNs);
+        // What the lane must still hold after giving that much back: its open batch, or work for its broker.
+        long kept = growing != null ? growing.heldBytes() : wanted / 2;
         lock.unlock();
         MemoryBudget budget = buffer.budget();
-        if (growth > 0 && budget.isComing(account, growth, kept)) {
-            try (MemoryBudget.Waiter waiter = budget.joinQueue(account, growth)) {
-                boolean unused = await(waiter, () -> isShut() || !budget.isComing(account, growth, kept), deadlineNs);
-            }
+        BooleanSupplier pointless = () -> open != batch || isShut() || !budget.isComing(account, wanted, kept);
+        if (wanted == 0 || pointless.getAsBoolean()) {
+            return tryLockWithRoom(recordBytes, bookkeeping, entryNs, false);
         }
+        try (MemoryBudget.Waiter waiter = budget.joinQueue(account, wanted)) {
+            boolean unused = await(waiter, pointless, deadlineNs);
+            // While still in line, or the room would go to the next thread.
+            return tryLockWithRoom(recordBytes, bookkeeping, entryNs, false);
+        }
+    }
+
+    /** The room that a new batch needs to start at its predecessor's size, or 0 if it would start small anyway. */
+    private long roomForGuess(int recordBytes, int bookkeeping, long entryNs) {
+        int expected = expectedCapacity(entryNs);
+        return expected > smallestCapacity(recordBytes)
+                ? MemoryBudget.GUESS_MARGIN * batchCharge(expected, bookkeeping)
+                : 0;
     }
 
     private boolean await(MemoryBudget.Waiter waiter, BooleanSupplier abandoned, long deadlineNs) {
@@ -208,7 +217,7 @@ public final class Lane {
     private boolean openBatch(int recordBytes, int bookkeeping, long entryNs, boolean accepted) {
         MemoryBudget budget = buffer.budget();
         int smallest = budget.capacityFor(RecordBlock.HEADER_BYTES + recordBytes, accepted);
-        int expected = expectedCapacity(recordBytes, entryNs);
+        int expected = expectedCapacity(entryNs);
         int capacity = smallest;
         if (accepted) {
             budget.takeAnyway(account, batchCharge(smallest, bookkeeping));
@@ -221,9 +230,12 @@ public final class Lane {
         return true;
     }
 
-    private int expectedCapacity(int recordBytes, long entryNs) {
-        int expectedBytes = entryNs - lastStartNs < BUSY_NS ? lastBatchBytes : 0;
-        return buffer.budget().capacityFor(Math.max(RecordBlock.HEADER_BYTES + recordBytes, expectedBytes));
+    private int smallestCapacity(int recordBytes) {
+        return buffer.budget().capacityFor(RecordBlock.HEADER_BYTES + recordBytes);
+    }
+
+    private int expectedCapacity(long entryNs) {
+        return entryNs - lastStartNs < BUSY_NS ? buffer.budget().capacityFor(lastBatchBytes) : 0;
     }
 
     private void start(int capacity, int bookkeeping, long entryNs) {

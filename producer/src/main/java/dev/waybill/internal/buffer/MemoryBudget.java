@@ -24,11 +24,8 @@ public final class MemoryBudget {
     /** In the reserve, an account may take more only while it holds at most this fraction of what is free. */
     private static final int FAIR_SHARE = 8;
 
-    /** A guess is affordable while this many times its size is free beyond the reserve. */
-    private static final int GUESS_MARGIN = 4;
-
-    /** A queue of this many batches keeps its broker busy, so nothing is lost by waiting for room for a whole one. */
-    static final int DEEP_QUEUE = 3;
+    /** A guess needs this many times its size to spare, which leaves room for its records' bookkeeping too. */
+    static final int GUESS_MARGIN = 4;
 
     public static final int SMALLEST_BATCH_BYTES = 1 << 10;
 
@@ -105,14 +102,10 @@ public final class MemoryBudget {
         return true;
     }
 
-    /**
-     * Takes more than is needed yet, if that leaves the reserve alone. Near the reserve, only an account with a deep
-     * queue may, since beside what it holds an array that stays half empty is a small loss.
-     */
+    /** Takes more than is needed yet, if that stays well clear of the reserve. */
     synchronized boolean tryTakeOnGuess(Account account, long bytes) {
         long spare = freeBytes() - setAsideFrom(Thread.currentThread()) - reserveBytes;
-        boolean deep = account.heldBytes >= DEEP_QUEUE * bytes;
-        return spare >= (deep ? bytes : GUESS_MARGIN * bytes) && tryTake(account, bytes);
+        return spare >= GUESS_MARGIN * bytes && tryTake(account, bytes);
     }
 
     /** Takes memory for records that are accepted already and only change their form. */

@@ -75,11 +75,7 @@ public final class Ledger {
 
     /** The counts since the producer was made. */
     public synchronized FlushReport totals() {
-        long pending = 0;
-        for (Pending entry : unfinished.members()) {
-            pending += entry.undecided();
-        }
-        return new FlushReport(written, notWritten, unknown, pending);
+        return new FlushReport(written, notWritten, unknown, unfinished.sum(Pending::undecided));
     }
 
     /** The counts since the previous report. */

@@ -34,6 +34,7 @@ public final class Flusher {
         }
     }
 
+    /** Says whether they all finished by the deadline. */
     static boolean await(List<Pending> entries, long deadlineNs) throws InterruptedException {
         for (Pending entry : entries) {
             if (!entry.awaitFinished(deadlineNs)) {

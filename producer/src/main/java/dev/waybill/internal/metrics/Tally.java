@@ -93,8 +93,11 @@ final class Tally {
 
     private void endWindows(long passed) {
         Window last = new Window(count, sum, maximum);
-        for (int age = ended.length; age > 0; age--) {
-            ended[age - 1] = age > passed ? ended[(int) (age - passed - 1)] : age == passed ? last : Window.EMPTY;
+        int shift = (int) Math.min(passed, ended.length);
+        System.arraycopy(ended, 0, ended, shift, ended.length - shift);
+        Arrays.fill(ended, 0, shift, Window.EMPTY);
+        if (passed <= ended.length) {
+            ended[shift - 1] = last;
         }
         allEnded = allEnded.plus(last);
         startNs += passed * windowNs;

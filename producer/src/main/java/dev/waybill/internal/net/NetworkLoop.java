@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * A producer's network thread. It owns the clock and the sockets, and drives a {@link Machine} until that stops.
  *
  * <p>Each pass delivers what the sockets brought, lets the machine work, writes what it queued, and sleeps until the
- * machine's deadline, a socket or {@link #wakeUp} ends the sleep. A pass touches only the connections that have
+ * machine's deadline, a socket or {@link #wakeUp} ends the sleep. A pass reads and writes only the connections that have
  * something to do.
  */
 public final class NetworkLoop implements Network {
@@ -144,7 +144,11 @@ public final class NetworkLoop implements Network {
     private void loop(Machine machine) throws IOException {
         long waitedNs = 0;
         long wokeNs = CLOCK.nanos();
-        for (long delayNs = pass(machine, wokeNs); !machine.isStopped(); delayNs = pass(machine, wokeNs)) {
+        while (true) {
+            long delayNs = pass(machine, wokeNs);
+            if (machine.isStopped()) {
+                return;
+            }
             long doneNs = CLOCK.nanos();
             wiring.activity().selected(waitedNs, doneNs - wokeNs);
             sleeper.sleep(delayNs);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * How the network thread waits between passes, and how others end the wait.
  *
  * <p>A selector counts whole milliseconds, which would nearly double the gap between paced requests. So a short wait
- * during which no socket has anything to say is a nap instead: exact, but deaf to the sockets.
+ * during which no socket has anything to say is a nap instead: exact, but deaf to the sockets until it ends.
  */
 final class Sleeper {
     private static final long LONGEST_NAP_NS = 2 * Nanos.PER_MS;
@@ -33,8 +33,7 @@ final class Sleeper {
     private final BooleanSupplier socketsAreQuiet;
     private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
 
-    /** Set for a nap, before the state that tells other threads to read it, and cleared by the next wait. */
-    private volatile @Nullable Thread napper;
+    private volatile @Nullable Thread thread;
 
     Sleeper(Selector selector, Consumer<SelectionKey> onSelected, BooleanSupplier socketsAreQuiet) {
         this.selector = selector;
@@ -48,21 +47,22 @@ final class Sleeper {
         if (found == State.SELECTING) {
             selector.wakeup();
         } else if (found == State.NAPPING) {
-            LockSupport.unpark(napper);
+            LockSupport.unpark(thread);
         }
     }
 
     /** Waits for a socket or a wake-up, for about {@code delayNs} at most, which may be {@link Machine#NO_DEADLINE}. */
     void sleep(long delayNs) throws IOException {
-        // Never two naps running, so that a broker that hangs up is noticed even if no reply is ever due.
-        boolean nap = delayNs > 0 && delayNs < LONGEST_NAP_NS && napper == null && socketsAreQuiet.getAsBoolean();
-        napper = nap ? Thread.currentThread() : null;
+        boolean nap = delayNs > 0 && delayNs < LONGEST_NAP_NS && socketsAreQuiet.getAsBoolean();
+        thread = Thread.currentThread();
         // A stray interrupt would otherwise end every sleep at once, for ever.
         Thread.interrupted();
         if (delayNs <= 0 || !state.compareAndSet(State.AWAKE, nap ? State.NAPPING : State.SELECTING)) {
             selector.selectNow(onSelected);
         } else if (nap) {
             LockSupport.parkNanos(this, delayNs);
+            // A broker may have hung up meanwhile, and whatever is written to it would be in doubt.
+            selector.selectNow(onSelected);
         } else {
             selector.select(onSelected, delayNs == Machine.NO_DEADLINE ? 0 : (delayNs - 1) / Nanos.PER_MS + 1);
         }

@@ -3,6 +3,7 @@ package dev.waybill.internal.support;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,14 @@ public final class Roster<T> {
     /** The earliest member of a roster that is not empty. */
     public T first() {
         return Objects.requireNonNull(first).member;
+    }
+
+    public long sum(ToIntFunction<T> value) {
+        long sum = 0;
+        for (Place<T> place = first; place != null; place = place.next) {
+            sum += value.applyAsInt(place.member);
+        }
+        return sum;
     }
 
     /** The members as they are now, in a list that later changes do not touch. */

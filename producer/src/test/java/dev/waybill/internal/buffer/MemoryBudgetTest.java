@@ -111,17 +111,14 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void nearTheReserveOnlyADeepQueueMayGuessAndNoneMayEnterIt() {
-        Account deep = new Account();
-        fill(deep);
-        budget.give(deep, BATCH);
+    void aGuessStaysWellClearOfTheReserve() {
+        Account account = new Account();
+        fill(account);
+        budget.give(account, 4 * BATCH - 1);
+        assertThat(budget.tryTakeOnGuess(account, BATCH)).isFalse();
 
-        assertThat(budget.tryTakeOnGuess(new Account(), BATCH)).isFalse();
-        assertThat(budget.tryTakeOnGuess(deep, BATCH + 1)).isFalse();
-        assertThat(budget.tryTakeOnGuess(deep, BATCH)).isTrue();
-
-        budget.give(deep, 4 * BATCH);
-        assertThat(budget.tryTakeOnGuess(new Account(), BATCH)).isTrue();
+        budget.give(account, 1);
+        assertThat(budget.tryTakeOnGuess(account, BATCH)).isTrue();
     }
 
     private boolean anotherThreadTakes(Account account) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.link.Machine;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The one channel is always ready, so a wait that reports nothing was a nap. */
+/** The one channel is always ready. */
 @Timeout(30)
 class SleeperTest {
     private static final long SHORT_NS = 300_000;
@@ -40,29 +41,42 @@ class SleeperTest {
     }
 
     @Test
-    void napsOnlyBrieflyAndWhileNoSocketIsAwaited() throws IOException {
-        assertThat(hears(2_000_000)).as("a long wait").isTrue();
-        assertThat(hears(0)).as("no wait").isTrue();
-        quiet = false;
-        assertThat(hears(SHORT_NS)).as("with a reply due").isTrue();
-        quiet = true;
-        assertThat(hears(SHORT_NS)).isFalse();
+    void aSocketIsHeardAfterEveryKindOfWait() throws IOException {
+        for (long delayNs : List.of(0L, SHORT_NS, SHORT_NS, 50 * SHORT_NS, Machine.NO_DEADLINE)) {
+            assertThat(hears(delayNs)).as("after %d ns", delayNs).isTrue();
+        }
     }
 
     @Test
-    void socketsAreHeardBetweenAnyTwoNaps() throws IOException {
-        assertThat(List.of(hears(SHORT_NS), hears(SHORT_NS), hears(SHORT_NS), hears(SHORT_NS)))
-                .containsExactly(false, true, false, true);
+    void aShortWaitIsANapOnlyWhileNoSocketIsAwaited() throws IOException {
+        assertThat(naps(SHORT_NS)).isTrue();
+        assertThat(naps(50 * SHORT_NS)).isFalse();
+        quiet = false;
+        assertThat(naps(SHORT_NS)).isFalse();
     }
 
     @Test
     void aWakeUpThatCameEarlyEndsOneWaitOfEitherKind() throws IOException {
         sleeper.wakeUp();
-        assertThat(hears(SHORT_NS)).isTrue();
+        assertThat(naps(SHORT_NS)).isFalse();
+        assertThat(naps(SHORT_NS)).isTrue();
 
         pipe.sink().keyFor(selector).interestOps(0);
         sleeper.wakeUp();
         assertThat(hears(Machine.NO_DEADLINE)).isFalse();
+    }
+
+    /** The JVM counts a park as a wait of the thread, and a call to the selector as work. */
+    private boolean naps(long delayNs) throws IOException {
+        long before = waits();
+        sleeper.sleep(delayNs);
+        return waits() > before;
+    }
+
+    private static long waits() {
+        return ManagementFactory.getThreadMXBean()
+                .getThreadInfo(Thread.currentThread().getId())
+                .getWaitedCount();
     }
 
     private boolean hears(long delayNs) throws IOException {

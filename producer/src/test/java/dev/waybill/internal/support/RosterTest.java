@@ -30,6 +30,7 @@ class RosterTest {
                 expected.remove(member);
             }
             assertThat(roster.members()).containsExactlyElementsOf(expected);
+            assertThat(roster.sum(each -> 1)).isEqualTo(expected.size());
             assertThat(roster.isEmpty()).isEqualTo(expected.isEmpty());
         }
     }
