@@ -171,7 +171,7 @@ public final class Workloads {
                 "idle",
                 "Idle after a burst to 256 partitions",
                 PLAIN.over(256).paced(Pace.IDLE),
-                Schedule.ofMillis(1_000, 1, 10_000, 60_000),
+                Schedule.ofMillis(1_000, 2, 10_000, 60_000),
                 List.of(Contenders.WAYBILL, Contenders.KAFKA_DEFAULTS),
                 List.of(CORE_SHARE, PRODUCER_CORE_SHARE),
                 List.of(new Target.Under(CORE_SHARE, 0.1)));

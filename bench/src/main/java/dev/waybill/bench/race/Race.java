@@ -91,8 +91,8 @@ public final class Race {
 
     /**
      * Goes in turns, as the rounds will, because a run's start and end and a long pause are new to the JIT compiler
-     * too, and make it start over. On a machine that the load saturates, the compiler gets little time, so a contender
-     * takes more turns while its compiler is still busy.
+     * too, and make it start over. On a machine that the load saturates, the compiler gets little time, so all go on
+     * until each one's has been quiet.
      */
     private void warmUp() throws IOException, InterruptedException, ExecutionException {
         Schedule schedule = workload.schedule();
@@ -107,17 +107,18 @@ public final class Race {
                 checkedRun(driver, pace, schedule.leadIn(), false);
             }
         }
-        for (int pass = 1; pass <= MOST_PASSES; pass++) {
-            for (Map.Entry<DriverProcess, Integer> cold : quietPasses.entrySet()) {
-                Reading reading =
-                        checkedRun(cold.getKey(), pace, schedule.warmUp().dividedBy(WARM_UP_PASSES), false);
+        Duration turn = schedule.warmUp().dividedBy(WARM_UP_PASSES);
+        int passes = 0;
+        for (boolean warm = false; passes < WARM_UP_PASSES || (!warm && passes < MOST_PASSES); passes++) {
+            for (Map.Entry<DriverProcess, Integer> each : quietPasses.entrySet()) {
+                Reading reading = checkedRun(each.getKey(), pace, turn, false);
                 boolean busy = schedule.rounds() > 0 && reading.compilingShare() > MUCH_COMPILING;
-                cold.setValue(busy ? 0 : cold.getValue() + 1);
+                each.setValue(busy && each.getValue() < QUIET_PASSES ? 0 : each.getValue() + 1);
             }
-            if (pass >= WARM_UP_PASSES) {
-                quietPasses.values().removeIf(quiet -> quiet >= QUIET_PASSES);
-            }
+            warm = quietPasses.values().stream().allMatch(quiet -> quiet >= QUIET_PASSES);
         }
+        System.err.printf(
+                "  warmed up for %d s each%n", turn.multipliedBy(passes).toSeconds());
     }
 
     private Map<Figure, Double> measure(DriverProcess driver, int round)

@@ -75,7 +75,8 @@ public final class Markdown {
                 .map(contender -> "\n" + contender.name() + ": `" + String.join(" ", contender.settings()) + "`.")
                 .collect(joining());
         return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
-                + seconds(schedule.measured()) + " after at least " + seconds(schedule.warmUp()) + " of warm-up."
+                + seconds(schedule.measured()) + ", each with a lead-in of " + seconds(schedule.leadIn())
+                + ", after at least " + seconds(schedule.warmUp()) + " of warm-up."
                 + settings;
     }
 

@@ -13,7 +13,7 @@ public enum Figure {
     MEMORY("Memory under load", "MiB"),
     MEMORY_AT_REST("Memory after flush", "MiB"),
     CORE_SHARE("CPU", "% of a core"),
-    /** Leaves out the JVM's own threads and the benchmark's. */
+    /** Leaves out the JVM's own threads, the benchmark's, and any that ended during the run. */
     PRODUCER_CORE_SHARE("CPU of the producer's threads", "millionths of a core");
 
     private final String title;
