@@ -117,8 +117,8 @@ public final class Race {
             }
             warm = quietPasses.values().stream().allMatch(quiet -> quiet >= QUIET_PASSES);
         }
-        System.err.printf(
-                "  warmed up for %d s each%n", turn.multipliedBy(passes).toSeconds());
+        long seconds = turn.multipliedBy(passes).toSeconds();
+        System.err.printf("  warmed %s up for %d s%n", schedule.rounds() == 0 ? "the brokers" : "each JVM", seconds);
     }
 
     private Map<Figure, Double> measure(DriverProcess driver, int round)
