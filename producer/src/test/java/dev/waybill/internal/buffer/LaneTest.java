@@ -7,12 +7,11 @@ import dev.waybill.internal.completion.Ledger;
 import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.plugin.Configs;
-import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.VirtualClock;
 import dev.waybill.internal.wire.batch.HeaderBlock;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,20 +21,19 @@ class LaneTest {
     private static final int FULL = 256 << 10;
     private static final byte[] VALUE = new byte[400];
 
+    private final VirtualClock clock = new VirtualClock();
     private final Buffer buffer = new Buffer(
             SettingsReader.read(Configs.parse(
                     Map.<String, Object>of("bootstrap.servers", "127.0.0.1:9092"),
                     new ByteArraySerializer(),
                     new ByteArraySerializer())),
-            new Ledger(new VirtualClock(), new ImmediateCallbacks(), Activity.NONE),
+            new Ledger(clock, new ImmediateCallbacks(), Activity.NONE),
             new Mailbox(() -> {}),
             Runnable::run,
             Activity.NONE,
             new Random(1));
     private final MemoryBudget budget = buffer.budget();
     private final Lane lane = new Lane(buffer.topic("prices"), 0, buffer);
-    private long nowNs;
-    private Runnable whileWaiting = () -> {};
 
     @BeforeEach
     void fill() {
@@ -47,7 +45,7 @@ class LaneTest {
 
     @Test
     void theNextBatchWaitsToStartAtFullSize() {
-        whileWaiting = () -> budget.give(lane.account, FULL);
+        clock.whileWaiting(() -> budget.give(lane.account, FULL));
 
         assertThat(append(true).block().capacity()).isEqualTo(FULL);
     }
@@ -55,50 +53,32 @@ class LaneTest {
     @Test
     void itStartsSmallIfTheRoomDoesNotComeSoon() {
         assertThat(append(true).block().capacity()).isEqualTo(MemoryBudget.SMALLEST_BATCH_BYTES);
-        assertThat(nowNs).isEqualTo(50 * Nanos.PER_MS);
+        assertThat(clock.nanos()).isEqualTo(50 * Nanos.PER_MS);
     }
 
     @Test
     void aSenderThatMayNotWaitStartsSmallAtOnce() {
         assertThat(append(false).block().capacity()).isEqualTo(MemoryBudget.SMALLEST_BATCH_BYTES);
-        assertThat(nowNs).isZero();
+        assertThat(clock.nanos()).isZero();
     }
 
     @Test
     void theWaitEndsWhenAnotherSenderHasOpenedTheBatch() {
-        whileWaiting = () -> {
+        clock.whileWaiting(() -> {
             append(false);
             budget.disturbWaiters();
-        };
+        });
 
         assertThat(append(true).block().count()).isEqualTo(2);
-        assertThat(nowNs).isZero();
+        assertThat(clock.nanos()).isZero();
     }
 
     private Batch append(boolean blocking) {
         HeaderBlock headers = new HeaderBlock();
         int bytes = buffer.checkedSize(-1, VALUE.length, headers);
-        Batch batch = lane.reserve(bytes, 0, nowNs, blocking);
+        Batch batch = lane.reserve(bytes, 0, clock.nanos(), blocking);
         batch.block().append(0, null, 0, -1, VALUE, 0, VALUE.length, headers);
         lane.publish(batch, bytes);
         return batch;
-    }
-
-    private final class VirtualClock implements Clock {
-        @Override
-        public long nanos() {
-            return nowNs;
-        }
-
-        @Override
-        public long epochMsSince(long earlierNs) {
-            return 0;
-        }
-
-        @Override
-        public void await(CountDownLatch latch, long timeoutNs) {
-            whileWaiting.run();
-            nowNs += latch.getCount() == 0 ? 0 : timeoutNs;
-        }
     }
 }

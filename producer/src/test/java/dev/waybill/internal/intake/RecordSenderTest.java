@@ -15,14 +15,13 @@ import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.model.TopicLayout;
 import dev.waybill.internal.plugin.Configs;
 import dev.waybill.internal.plugin.Plugins;
-import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.VirtualClock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -40,8 +39,7 @@ class RecordSenderTest {
     private static final Map<String, Object> STOP_ON_FAILURE = Map.of("waybill.stop.on.failure", true);
 
     private Runnable whileSerializing = () -> {};
-    private Runnable whileWaiting = () -> {};
-    private long nowNs;
+    private final VirtualClock clock = new VirtualClock();
     private Buffer buffer;
 
     @Test
@@ -55,7 +53,7 @@ class RecordSenderTest {
     @Test
     void sendDoesNotPassARecordThatFailedWhileItWaitedForMetadata() {
         RecordSender<String, String> sender = senderWithParkedRecord();
-        whileWaiting = this::expireParkedThenFindTopic;
+        clock.whileWaiting(this::expireParkedThenFindTopic);
         CompletableFuture<Exception> heard = new CompletableFuture<>();
 
         assertThat(sender.send(RECORD, (position, error) -> heard.complete(error)))
@@ -67,7 +65,7 @@ class RecordSenderTest {
     @Test
     void aWriterDoesNotPassARecordThatFailedWhileItWaitedForMetadata() {
         TopicWriter writer = senderWithParkedRecord().writer(TOPIC);
-        whileWaiting = this::expireParkedThenFindTopic;
+        clock.whileWaiting(this::expireParkedThenFindTopic);
         CompletableFuture<Exception> heard = new CompletableFuture<>();
         writer.listener(new TopicWriter.Listener() {
             @Override
@@ -91,7 +89,7 @@ class RecordSenderTest {
 
         for (long returnsAtMs : List.of(2000, 4000, 5000, 5000)) {
             assertThat(sender.send(RECORD, null)).isDone();
-            assertThat(Nanos.toMs(nowNs)).isEqualTo(returnsAtMs);
+            assertThat(Nanos.toMs(clock.nanos())).isEqualTo(returnsAtMs);
         }
     }
 
@@ -178,31 +176,13 @@ class RecordSenderTest {
         ProducerConfig config = Configs.parse(given, keys, values);
         buffer = new Buffer(
                 SettingsReader.read(config),
-                new Ledger(new VirtualClock(), new ImmediateCallbacks(), Activity.NONE),
+                new Ledger(clock, new ImmediateCallbacks(), Activity.NONE),
                 new Mailbox(() -> {}),
                 Runnable::run,
                 Activity.NONE,
                 new Random(1));
         return new RecordSender<>(
                 buffer, new Plugins<>(config, "test", keys, values, new ProducerMetrics(config, "test")));
-    }
-
-    private final class VirtualClock implements Clock {
-        @Override
-        public long nanos() {
-            return nowNs;
-        }
-
-        @Override
-        public long epochMsSince(long earlierNs) {
-            return 0;
-        }
-
-        @Override
-        public void await(CountDownLatch latch, long timeoutNs) {
-            whileWaiting.run();
-            nowNs += latch.getCount() == 0 ? 0 : timeoutNs;
-        }
     }
 
     /** A mistaken attempt to filter records. */
