@@ -32,6 +32,8 @@
     <maven.install.skip>false</maven.install.skip>
     <!-- Tests are short-lived, so the quick compiler and a one-thread collector leave the cores to the brokers. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- JUnit tags that "mvn verify" leaves out. -Pslow runs them too. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -218,6 +220,14 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that are too long for every build. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- Older brokers and older kafka-clients. -->
     <profile>
       <id>matrix</id>
