@@ -4,11 +4,11 @@ import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.FlushReport;
 import dev.waybill.delivery.Health;
 import dev.waybill.delivery.TopicWriter;
-import dev.waybill.internal.buffer.Buffer;
+import dev.waybill.internal.buffer.RecordAccumulator;
 import dev.waybill.internal.buffer.Routing;
-import dev.waybill.internal.intake.Flusher;
-import dev.waybill.internal.intake.RecordSender;
-import dev.waybill.internal.intake.TransactionCalls;
+import dev.waybill.internal.caller.Flusher;
+import dev.waybill.internal.caller.RecordSender;
+import dev.waybill.internal.caller.TransactionCalls;
 import dev.waybill.internal.metrics.ProducerMetrics;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.SettingsReader;
@@ -57,8 +57,8 @@ import org.jspecify.annotations.Nullable;
 public final class WaybillProducer<K extends @Nullable Object, V extends @Nullable Object> implements Producer<K, V> {
     private final ProducerMetrics metrics;
     private final Plugins<K, V> plugins;
-    private final Machinery machinery;
-    private final Buffer buffer;
+    private final ProducerRuntime runtime;
+    private final RecordAccumulator buffer;
     private final RecordSender<K, V> sender;
     private final Flusher flusher;
     private final TransactionCalls transactions;
@@ -95,17 +95,17 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
             Settings settings = SettingsReader.read(config);
             madeMetrics = new ProducerMetrics(config, settings.clientId());
             madePlugins = new Plugins<>(config, settings.clientId(), keySerializer, valueSerializer, madeMetrics);
-            machinery = new Machinery(config, settings, madeMetrics, madePlugins.clusterListeners());
+            runtime = new ProducerRuntime(config, settings, madeMetrics, madePlugins.clusterListeners());
         } catch (RuntimeException | LinkageError failure) {
             release(madePlugins, madeMetrics);
             throw new KafkaException("Failed to construct kafka producer: " + failure.getMessage(), failure);
         }
         metrics = madeMetrics;
         plugins = madePlugins;
-        buffer = machinery.buffer();
+        buffer = runtime.accumulator();
         sender = new RecordSender<>(buffer, plugins);
         flusher = new Flusher(buffer);
-        transactions = new TransactionCalls(buffer, machinery.engine().transactions());
+        transactions = new TransactionCalls(buffer, runtime.engine().transactions());
     }
 
     /** As {@link #send(ProducerRecord, Callback)}, without a callback. */
@@ -115,8 +115,8 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     }
 
     /**
-     * Buffers a record and returns. It waits up to {@code max.block.ms} for the topic's first metadata and for room, and
-     * returns a future that has already failed if they do not come; the callback then runs on this thread. Inside a
+     * Buffers a record and returns. It waits up to {@code max.block.ms} for the topic's first metadata and for room,
+     * and returns a future that has already failed if they do not come; the callback then runs on this thread. Inside a
      * callback it does not wait for room.
      *
      * @throws IllegalStateException if the producer is closed, or is transactional and has no open transaction
@@ -156,12 +156,12 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
      */
     public FlushReport flush(Duration limit) {
         flusher.flush(nanos(limit));
-        return buffer.ledger().report();
+        return buffer.incomplete().report();
     }
 
     /** Says what is buffered and what each stalled partition waits for. It never blocks. */
     public Health health() {
-        return machinery.engine().health();
+        return runtime.engine().health();
     }
 
     @Override
@@ -245,7 +245,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     @Override
     public void close(Duration timeout) {
         long limitNs = nanos(timeout);
-        machinery.stop(limitNs, () -> release(plugins, metrics));
+        runtime.stop(limitNs, () -> release(plugins, metrics));
     }
 
     private static void release(@Nullable Plugins<?, ?> plugins, @Nullable ProducerMetrics metrics) {

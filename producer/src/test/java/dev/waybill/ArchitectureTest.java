@@ -23,7 +23,7 @@ class ArchitectureTest {
     /** From the top. A package may use those after it. */
     private static final List<String> LAYERS = List.of(
             "dev.waybill",
-            "dev.waybill.internal.intake",
+            "dev.waybill.internal.caller",
             "dev.waybill.internal.net",
             "dev.waybill.internal.plugin",
             "dev.waybill.internal.metrics",

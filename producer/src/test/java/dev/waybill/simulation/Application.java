@@ -22,12 +22,12 @@ final class Application {
     private final Dice dice;
     private final Cluster cluster;
     private final SimulatedProducer producer;
-    private final Sender sender;
+    private final RecordSource sender;
     private final boolean transactional;
     private final List<Transaction> transactions = new ArrayList<>();
     private boolean initialised;
 
-    Application(World world, Cluster cluster, SimulatedProducer producer, Sender sender, boolean transactional) {
+    Application(World world, Cluster cluster, SimulatedProducer producer, RecordSource sender, boolean transactional) {
         this.world = world;
         this.dice = world.dice();
         this.cluster = cluster;

@@ -208,7 +208,9 @@ final class Oracle {
         }
     }
 
-    /** What a {@code read_committed} consumer sees of a transaction is all of it or none, as the application was told. */
+    /**
+     * What a {@code read_committed} consumer sees of a transaction is all of it or none, as the application was told.
+     */
     private void checkAtomic(Transaction transaction) {
         boolean offsetsVisible = cluster.coordinator().committedOffsets().contains(transaction.number);
         boolean anyVisible = offsetsVisible;
@@ -257,7 +259,7 @@ final class Oracle {
     }
 
     private static boolean isSound(Sent sent) {
-        return !sent.isInvalid() && sent.record.value().length <= Sender.LARGEST_SOUND_VALUE;
+        return !sent.isInvalid() && sent.record.value().length <= RecordSource.LARGEST_SOUND_VALUE;
     }
 
     private static boolean wasRefused(Sent sent) {

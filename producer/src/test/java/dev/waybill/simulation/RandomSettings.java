@@ -38,7 +38,7 @@ final class RandomSettings {
                 delivery(dice, Nanos.ofMs(requestTimeoutMs) + Math.max(0, batching.lingerNs())),
                 batching,
                 new Settings.Partitioning(false, dice.oneIn(2), Nanos.ofMs(dice.pick(0, 0, 100)), null),
-                new Settings.Discovery(
+                new Settings.Metadata(
                         Nanos.ofMs(dice.pick(1_000, 300_000)),
                         Nanos.ofMs(dice.pick(5_000, 300_000)),
                         true,

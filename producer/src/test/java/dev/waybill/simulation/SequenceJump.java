@@ -1,7 +1,7 @@
 package dev.waybill.simulation;
 
-import dev.waybill.internal.buffer.Lane;
-import dev.waybill.internal.engine.Core;
+import dev.waybill.internal.buffer.PartitionBuffer;
+import dev.waybill.internal.engine.ProducerCore;
 import dev.waybill.internal.wire.batch.ProducerId;
 import dev.waybill.simulation.cluster.Cluster;
 import dev.waybill.simulation.world.World;
@@ -17,23 +17,25 @@ import java.util.Map;
 final class SequenceJump {
     private SequenceJump() {}
 
-    static void toNearOverflow(World world, Cluster cluster, Core core) {
-        if (!core.buffer().ledger().isAllDecided()) {
+    static void toNearOverflow(World world, Cluster cluster, ProducerCore core) {
+        if (!core.accumulator().incomplete().isAllDecided()) {
             return;
         }
         int target = Integer.MAX_VALUE - world.dice().between(0, 8);
-        Map<?, ?> senders = (Map<?, ?>) read(read(core.engine(), "shipping"), "partitions");
-        List<Lane> lanes = senders.keySet().stream()
-                .map(Lane.class::cast)
-                .sorted(Comparator.comparing(lane -> lane.partition().toString()))
+        Map<?, ?> senders = (Map<?, ?>) read(read(core.engine(), "sender"), "partitions");
+        List<PartitionBuffer> partitionBuffers = senders.keySet().stream()
+                .map(PartitionBuffer.class::cast)
+                .sorted(Comparator.comparing(
+                        partitionBuffer -> partitionBuffer.partition().toString()))
                 .toList();
-        for (Lane lane : lanes) {
-            Object numbering = read(senders.get(lane), "numbering");
-            int next = (int) read(numbering, "nextSequence");
+        for (PartitionBuffer partitionBuffer : partitionBuffers) {
+            Object sequences = read(senders.get(partitionBuffer), "sequences");
+            int next = (int) read(sequences, "nextSequence");
 
-            if (read(numbering, "producer") instanceof ProducerId producer
-                    && cluster.skipSequences(lane.partition(), producer.id(), producer.epoch(), next, target)) {
-                write(numbering, "nextSequence", target);
+            if (read(sequences, "producer") instanceof ProducerId producer
+                    && cluster.skipSequences(
+                            partitionBuffer.partition(), producer.id(), producer.epoch(), next, target)) {
+                write(sequences, "nextSequence", target);
             }
         }
     }

@@ -1,15 +1,15 @@
 package dev.waybill.simulation;
 
 import dev.waybill.internal.buffer.MemoryBudget;
-import dev.waybill.internal.completion.Callbacks;
-import dev.waybill.internal.engine.Core;
+import dev.waybill.internal.caller.Flusher;
+import dev.waybill.internal.caller.RecordSender;
+import dev.waybill.internal.caller.TransactionCalls;
+import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.engine.Engine;
-import dev.waybill.internal.intake.Flusher;
-import dev.waybill.internal.intake.RecordSender;
-import dev.waybill.internal.intake.TransactionCalls;
-import dev.waybill.internal.link.Machine;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.engine.ProducerCore;
+import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
@@ -27,7 +27,7 @@ import org.apache.kafka.common.KafkaException;
  * in a call, that wait runs the rest of the world.
  */
 final class SimulatedProducer {
-    final Core core;
+    final ProducerCore core;
     final RecordSender<byte[], byte[]> sender;
     final Flusher flusher;
     final TransactionCalls transactions;
@@ -44,16 +44,17 @@ final class SimulatedProducer {
         this.world = world;
         network = new ModelNetwork(world, cluster, this::onLinkEvent);
         Random random = new Random(world.dice().seed());
-        core = Core.assemble(
+        core = ProducerCore.assemble(
                 settings,
                 List.of(new Endpoint(-1, "bootstrap.invalid", 9092, null)),
-                new Core.World(new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, random),
-                Activity.NONE,
+                new ProducerCore.Environment(
+                        new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, random),
+                ProducerListener.NONE,
                 clusterId -> {});
         engine = core.engine();
-        sender = new RecordSender<>(core.buffer(), SharedPlugins.draw(world.dice()));
-        flusher = new Flusher(core.buffer());
-        transactions = new TransactionCalls(core.buffer(), engine.transactions());
+        sender = new RecordSender<>(core.accumulator(), SharedPlugins.draw(world.dice()));
+        flusher = new Flusher(core.accumulator());
+        transactions = new TransactionCalls(core.accumulator(), engine.transactions());
         wakeUp();
     }
 
@@ -72,7 +73,7 @@ final class SimulatedProducer {
 
     boolean isAlive() {
         try {
-            core.buffer().gate().checkAlive();
+            core.accumulator().sendState().checkAlive();
             return true;
         } catch (KafkaException | IllegalStateException closedOrFailed) {
             return false;
@@ -132,14 +133,14 @@ final class SimulatedProducer {
         engine.setTime(world.nowNs());
         long delayNs = engine.work();
         // Records that were accepted may overdraw the budget while they are being split or moved.
-        MemoryBudget budget = core.buffer().budget();
+        MemoryBudget budget = core.accumulator().budget();
         world.check(
                 budget.usedBytes() <= budget.totalBytes() * 3 / 2,
                 "The buffer has grown to %d bytes",
                 budget.usedBytes());
         if (engine.isStopped()) {
             network.close();
-        } else if (delayNs != Machine.NO_DEADLINE) {
+        } else if (delayNs != StateMachine.NO_DEADLINE) {
             turnWithin(delayNs);
         }
         afterTurn.run();
@@ -163,7 +164,7 @@ final class SimulatedProducer {
         }
     }
 
-    private final class CallbackQueue extends Callbacks {
+    private final class CallbackQueue extends CallbackExecutor {
         private long busyUntilNs;
         private boolean running;
 

@@ -33,7 +33,7 @@ final class Simulation {
     private final Cluster cluster;
     private final Settings settings;
     private final SimulatedProducer producer;
-    private final Sender sender;
+    private final RecordSource sender;
     private final Application application;
 
     /** Sets up the run for a seed. The trace may be null. */
@@ -49,7 +49,7 @@ final class Simulation {
         world.trace("%s", settings);
         boolean transactional = settings.delivery().transactionalId() != null;
         producer = new SimulatedProducer(world, cluster, settings);
-        sender = new Sender(world, cluster, producer, transactional);
+        sender = new RecordSource(world, cluster, producer, transactional);
         application = new Application(world, cluster, producer, sender, transactional);
     }
 
@@ -95,11 +95,12 @@ final class Simulation {
     private void close(long limitNs) {
         world.trace("close");
         producer.close(limitNs);
-        world.check(producer.core.buffer().ledger().isAllDecided(), "close left records without a verdict");
+        world.check(producer.core.accumulator().incomplete().isAllDecided(), "close left records without a verdict");
     }
 
     private void checkRecovery() {
-        world.runUntil(() -> producer.core.buffer().ledger().unfinished().isEmpty(), Nanos.LONGEST);
+        world.runUntil(
+                () -> producer.core.accumulator().incomplete().unfinished().isEmpty(), Nanos.LONGEST);
         // A batch that expired in flight keeps its bytes until its request has ended.
         world.pause(Nanos.ofMs(settings.connections().requestTimeoutMs()));
         checkMemoryIsReturned();
@@ -146,12 +147,12 @@ final class Simulation {
                         .count(),
                 counted.stream().filter(sent -> sent.failedAs(Outcome.UNKNOWN)).count(),
                 0);
-        FlushReport reported = producer.core.buffer().ledger().report();
+        FlushReport reported = producer.core.accumulator().incomplete().report();
         world.check(reported.equals(heard), "The producer reports %s, and the application heard %s", reported, heard);
     }
 
     private void checkMemoryIsReturned() {
-        long held = producer.core.buffer().budget().usedBytes();
+        long held = producer.core.accumulator().budget().usedBytes();
         world.check(held == 0, "%d bytes of the buffer were never returned", held);
     }
 }

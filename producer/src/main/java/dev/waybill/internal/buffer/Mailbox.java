@@ -14,16 +14,16 @@ public final class Mailbox {
     /** The engine's side. */
     public interface Reader {
         /** A batch has its first record. Batches of one partition arrive in their order. */
-        void batchOpened(Batch batch);
+        void batchOpened(ProducerBatch batch);
 
-        /** A sender has sealed this lane's batch, which is now worth sending at once. */
-        void batchFilled(Lane lane);
+        /** A sender has sealed this partition buffer's batch, which is now worth sending at once. */
+        void batchFilled(PartitionBuffer partitionBuffer);
 
-        /** A topic needs metadata, or has a new parked record. */
+        /** A topic needs metadata, or has a new unrouted record. */
         void topicWanted(Topic topic);
     }
 
-    private final Queue<Consumer<Reader>> letters = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<Reader>> commands = new ConcurrentLinkedQueue<>();
     private final AtomicInteger flushes = new AtomicInteger();
     private final AtomicBoolean hurried = new AtomicBoolean();
     private final Runnable wakeUp;
@@ -36,14 +36,14 @@ public final class Mailbox {
 
     /** Runs a task on the network thread. */
     public void post(Runnable task) {
-        letters.add(reader -> task.run());
-        ring();
+        commands.add(reader -> task.run());
+        wakeEngine();
     }
 
     /** Stops all lingering until the matching {@link #endFlush}. */
     public void beginFlush() {
         flushes.incrementAndGet();
-        ring();
+        wakeEngine();
     }
 
     public void endFlush() {
@@ -51,45 +51,45 @@ public final class Mailbox {
     }
 
     /** Gives the engine a turn. */
-    public void ring() {
+    public void wakeEngine() {
         wakeUp.run();
     }
 
-    void ringUnlessMuted() {
+    void wakeEngineUnlessMuted() {
         if (!muted) {
-            ring();
+            wakeEngine();
         }
     }
 
-    /** Asks the engine to stop pacing once, because a thread is blocked on an open batch. */
+    /** Asks the engine to stop lingering once, because a thread is blocked on an open batch. */
     void hurry() {
         hurried.set(true);
-        ring();
+        wakeEngine();
     }
 
-    void opened(Batch batch) {
-        letters.add(reader -> reader.batchOpened(batch));
+    void opened(ProducerBatch batch) {
+        commands.add(reader -> reader.batchOpened(batch));
     }
 
-    void filled(Lane lane) {
-        letters.add(reader -> reader.batchFilled(lane));
+    void filled(PartitionBuffer partitionBuffer) {
+        commands.add(reader -> reader.batchFilled(partitionBuffer));
     }
 
     void wanted(Topic topic) {
-        letters.add(reader -> reader.topicWanted(topic));
-        ring();
+        commands.add(reader -> reader.topicWanted(topic));
+        wakeEngine();
     }
 
     /** Hands the engine what had arrived before this call. Senders may write faster than it reads, for ever. */
     public void deliver(Reader reader) {
         // A letter may itself call this method, which then uses up the outer call's share too.
-        for (int left = letters.size(); left > 0 && !letters.isEmpty(); left--) {
-            letters.remove().accept(reader);
+        for (int left = commands.size(); left > 0 && !commands.isEmpty(); left--) {
+            commands.remove().accept(reader);
         }
     }
 
     public boolean isEmpty() {
-        return letters.isEmpty();
+        return commands.isEmpty();
     }
 
     public boolean isFlushing() {

@@ -1,7 +1,7 @@
 package dev.waybill.internal.buffer;
 
-import dev.waybill.internal.completion.Callbacks;
-import dev.waybill.internal.completion.GuardedFuture;
+import dev.waybill.internal.completion.CallbackExecutor;
+import dev.waybill.internal.completion.CallbackThreadFuture;
 import dev.waybill.internal.support.BytePool;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Signal;
@@ -31,7 +31,7 @@ public final class MemoryBudget {
 
     private final long totalBytes;
     private final long reserveBytes;
-    private final Callbacks callbacks;
+    private final CallbackExecutor callbacks;
     private final Mailbox mailbox;
     private final BytePool pool = new BytePool(this::freeBytes);
     private final Signal changed = new Signal();
@@ -41,7 +41,7 @@ public final class MemoryBudget {
     private long stalledBytes;
     private boolean closed;
 
-    MemoryBudget(long totalBytes, Callbacks callbacks, Mailbox mailbox) {
+    MemoryBudget(long totalBytes, CallbackExecutor callbacks, Mailbox mailbox) {
         this.totalBytes = totalBytes;
         this.reserveBytes = totalBytes / 4;
         this.callbacks = callbacks;
@@ -94,7 +94,7 @@ public final class MemoryBudget {
         return freeBytes() - 2L * bytes > totalBytes / 2;
     }
 
-    synchronized boolean tryTake(Account account, long bytes) {
+    synchronized boolean tryTake(MemoryAccount account, long bytes) {
         if (!hasRoom(account, bytes, Thread.currentThread())) {
             return false;
         }
@@ -103,19 +103,19 @@ public final class MemoryBudget {
     }
 
     /** Takes more than is needed yet, if that stays well clear of the reserve. */
-    synchronized boolean tryTakeOnGuess(Account account, long bytes) {
+    synchronized boolean tryTakeOnGuess(MemoryAccount account, long bytes) {
         long spare = freeBytes() - setAsideFrom(Thread.currentThread()) - reserveBytes;
         return spare >= GUESS_MARGIN * bytes && tryTake(account, bytes);
     }
 
     /** Takes memory for records that are accepted already and only change their form. */
-    synchronized void takeAnyway(Account account, long bytes) {
+    synchronized void takeAnyway(MemoryAccount account, long bytes) {
         account.heldBytes += bytes;
         usedBytes = usedBytes + bytes;
         stalledBytes += account.stalled ? bytes : 0;
     }
 
-    void give(Account account, long bytes) {
+    void give(MemoryAccount account, long bytes) {
         synchronized (this) {
             account.heldBytes -= bytes;
             usedBytes = usedBytes - bytes;
@@ -126,7 +126,7 @@ public final class MemoryBudget {
     }
 
     /** Notes whether what an account holds is stuck. Either change may be all that kept a sender from finding room. */
-    void setStalled(Account account, boolean stalled) {
+    void setStalled(MemoryAccount account, boolean stalled) {
         synchronized (this) {
             if (account.stalled == stalled) {
                 return;
@@ -139,13 +139,13 @@ public final class MemoryBudget {
     }
 
     /** Whether these bytes do not fit now, and the account is about to give back as many, keeping {@code keptBytes}. */
-    synchronized boolean isComing(Account account, long bytes, long keptBytes) {
+    synchronized boolean isComing(MemoryAccount account, long bytes, long keptBytes) {
         return !account.stalled
                 && account.heldBytes - keptBytes >= bytes
                 && !hasRoom(account, bytes, Thread.currentThread());
     }
 
-    private synchronized boolean hasRoom(Account account, long bytes, @Nullable Thread taker) {
+    private synchronized boolean hasRoom(MemoryAccount account, long bytes, @Nullable Thread taker) {
         long setAside = setAsideFrom(taker);
         long free = totalBytes - usedBytes - setAside;
         if (bytes > free) {
@@ -161,7 +161,7 @@ public final class MemoryBudget {
     }
 
     /** Puts the calling thread in line for room, until it closes the result. */
-    Waiter joinQueue(Account account, long bytes) {
+    Waiter joinQueue(MemoryAccount account, long bytes) {
         Waiter waiter = new Waiter(account, bytes);
         boolean first;
         synchronized (this) {
@@ -169,19 +169,19 @@ public final class MemoryBudget {
             waiters.addLast(waiter);
         }
         if (first) {
-            mailbox.ring();
+            mailbox.wakeEngine();
         }
         return waiter;
     }
 
     /** A stage that completes when the bytes would fit, or the producer has closed. */
-    CompletionStage<Void> whenRoom(Account account, long bytes) {
-        Wish wish = new Wish(account, bytes, new GuardedFuture<>(callbacks));
+    CompletionStage<Void> whenRoom(MemoryAccount account, long bytes) {
+        Wish wish = new Wish(account, bytes, new CallbackThreadFuture<>(callbacks));
         synchronized (this) {
             wishes.add(wish);
             grantWishes();
         }
-        mailbox.ring();
+        mailbox.wakeEngine();
         return wish.stage();
     }
 
@@ -216,10 +216,10 @@ public final class MemoryBudget {
     /** A thread's place in line. */
     final class Waiter implements AutoCloseable {
         private final Thread thread = Thread.currentThread();
-        private final Account account;
+        private final MemoryAccount account;
         private final long bytes;
 
-        private Waiter(Account account, long bytes) {
+        private Waiter(MemoryAccount account, long bytes) {
             this.account = account;
             this.bytes = bytes;
         }
@@ -239,5 +239,5 @@ public final class MemoryBudget {
         }
     }
 
-    private record Wish(Account account, long bytes, CompletableFuture<Void> stage) {}
+    private record Wish(MemoryAccount account, long bytes, CompletableFuture<Void> stage) {}
 }

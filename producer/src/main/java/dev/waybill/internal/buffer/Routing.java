@@ -5,21 +5,26 @@ import dev.waybill.internal.model.TopicLayout;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** A topic's lanes as of one metadata reply, and the built-in ways to choose among them. */
+/** A topic's partition buffers as of one metadata reply, and the built-in ways to choose among them. */
 public final class Routing {
     /** Stands for the partition of a record that leaves the choice to the producer. */
     public static final int ANY_PARTITION = -1;
 
-    private final Lane[] lanes;
+    private final PartitionBuffer[] partitionBuffers;
     private final TopicLayout layout;
     private final boolean ignoreKeys;
-    private final StickyChoice sticky;
+    private final StickyPartitioner sticky;
 
-    Routing(Lane[] lanes, TopicLayout layout, Settings settings, Random random, @Nullable Routing previous) {
-        this.lanes = lanes;
+    Routing(
+            PartitionBuffer[] partitionBuffers,
+            TopicLayout layout,
+            Settings settings,
+            Random random,
+            @Nullable Routing previous) {
+        this.partitionBuffers = partitionBuffers;
         this.layout = layout;
         this.ignoreKeys = settings.partitioning().ignoreKeys();
-        this.sticky = new StickyChoice(lanes, layout, settings, random);
+        this.sticky = new StickyPartitioner(partitionBuffers, layout, settings, random);
         if (previous != null) {
             sticky.continueFrom(previous.sticky);
         }
@@ -31,20 +36,24 @@ public final class Routing {
 
     /** Whether the topic has this partition. It always has {@link #ANY_PARTITION}. */
     public boolean has(int partition) {
-        return partition < lanes.length;
+        return partition < partitionBuffers.length;
     }
 
-    /** The lane of a partition that the topic {@link #has}: the one named, else the key's, else the sticky one. */
-    public Lane lane(int partition, byte @Nullable [] key, int keyOffset, int keyLength, long nowNs) {
+    /**
+     * The partition buffer of a partition that the topic {@link #has}: the one named, else the key's, else the sticky
+     * one.
+     */
+    public PartitionBuffer partitionBuffer(
+            int partition, byte @Nullable [] key, int keyOffset, int keyLength, long nowNs) {
         if (partition != ANY_PARTITION) {
-            return lanes[partition];
+            return partitionBuffers[partition];
         }
         return key == null || ignoreKeys
                 ? sticky.next(nowNs)
-                : lanes[Murmur2.partition(key, keyOffset, keyLength, lanes.length)];
+                : partitionBuffers[Murmur2.partition(key, keyOffset, keyLength, partitionBuffers.length)];
     }
 
     int partitionCount() {
-        return lanes.length;
+        return partitionBuffers.length;
     }
 }

@@ -1,7 +1,7 @@
 package dev.waybill.internal.buffer;
 
 import dev.waybill.internal.completion.Exceptions;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.TopicLayout;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.Signal;
@@ -15,15 +15,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topic as senders see it: its {@link Routing} once the engine has learnt one, and the wait for it until then.
  *
- * <p>New routing is shown to senders only after the parked records that fit it are in their lanes, so that nothing
- * overtakes them. The monitor guards that hand-over and {@link Parking}'s queues; a send to a known topic never takes it.
+ * <p>New routing is shown to senders only after the unrouted records that fit it are in their partition buffers, so
+ * that nothing overtakes them. The monitor guards that hand-over and {@link AwaitingMetadata}'s queues; a send to a
+ * known topic never takes it.
  */
 public final class Topic {
     private final String name;
-    private final Buffer buffer;
-    private final Parking parking;
+    private final RecordAccumulator accumulator;
+    private final AwaitingMetadata awaitingMetadata;
     private final Signal changed = new Signal();
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<PartitionBuffer> partitionBuffers = new ArrayList<>();
 
     private volatile @Nullable Routing shown;
     private volatile @Nullable Routing latest;
@@ -37,19 +38,19 @@ public final class Topic {
     private long lackingSinceNs = Nanos.NEVER;
     private volatile long lastAskedNs;
 
-    Topic(String name, Buffer buffer, int batchLimit) {
+    Topic(String name, RecordAccumulator accumulator, int batchLimit) {
         this.name = name;
-        this.buffer = buffer;
+        this.accumulator = accumulator;
         this.batchLimit = batchLimit;
-        this.parking = new Parking(this, buffer);
+        this.awaitingMetadata = new AwaitingMetadata(this, accumulator);
     }
 
     public String name() {
         return name;
     }
 
-    public Parking parking() {
-        return parking;
+    public AwaitingMetadata awaitingMetadata() {
+        return awaitingMetadata;
     }
 
     /** The size, uncompressed, beyond which a batch takes no further record. */
@@ -71,36 +72,39 @@ public final class Topic {
         Routing routing = routing(partition);
         return routing != null
                 ? routing
-                : awaitRouting(partition, entryNs, buffer.settings().delivery().sendWaitNs());
+                : awaitRouting(
+                        partition, entryNs, accumulator.settings().delivery().sendWaitNs());
     }
 
     /** As {@link #awaitRouting(int, long)}, with another limit to this caller's wait. */
     public Routing awaitRouting(int partition, long entryNs, long waitNs) {
-        long fromNs = buffer.clock().nanos();
+        long fromNs = accumulator.clock().nanos();
         try {
             return awaitSlowly(partition, entryNs, waitNs);
         } catch (InterruptedException interrupted) {
             throw new InterruptException(interrupted);
         } finally {
-            buffer.activity().waited(Activity.Wait.METADATA, buffer.clock().nanos() - fromNs);
+            accumulator
+                    .listener()
+                    .waited(ProducerListener.Wait.METADATA, accumulator.clock().nanos() - fromNs);
         }
     }
 
     private Routing awaitSlowly(int partition, long entryNs, long waitNs) throws InterruptedException {
         long sharedEndNs =
-                ask(partition, entryNs) + buffer.settings().delivery().maxBlockNs();
+                ask(partition, entryNs) + accumulator.settings().delivery().maxBlockNs();
         while (true) {
             boolean inTime = changed.await(
                     () -> routing(partition) != null
                             || refusal != null
-                            || buffer.gate().isShut(),
-                    buffer.clock(),
+                            || accumulator.sendState().isShut(),
+                    accumulator.clock(),
                     Math.min(sharedEndNs, entryNs + waitNs));
             Routing routing = routing(partition);
             if (routing != null) {
                 return routing;
             }
-            buffer.gate().checkStillAlive();
+            accumulator.sendState().checkStillAlive();
             checkNotRefused();
             if (!inTime) {
                 throw new TimeoutException("Topic " + name + " not present in metadata after " + Nanos.toMs(waitNs)
@@ -119,7 +123,7 @@ public final class Topic {
         if (partition + 1L > partitionsWanted || lackingSinceNs == Nanos.NEVER) {
             partitionsWanted = (int) Math.min(Integer.MAX_VALUE, Math.max(partitionsWanted, partition + 1L));
             lackingSinceNs = Math.min(lackingSinceNs, nowNs);
-            buffer.mailbox().wanted(this);
+            accumulator.mailbox().wanted(this);
         }
         return Math.min(lackingSinceNs, nowNs);
     }
@@ -131,7 +135,7 @@ public final class Topic {
             return "partition " + partition + " to exist: topic " + name + " has " + known.partitionCount()
                     + " partition(s), numbered from 0. Add partitions or send to another";
         }
-        String trouble = buffer.clusterTrouble();
+        String trouble = accumulator.clusterTrouble();
         String reason = trouble != null ? trouble : absence;
         return "metadata" + (reason == null ? "" : ": " + reason);
     }
@@ -144,8 +148,8 @@ public final class Topic {
     }
 
     /**
-     * Throws if an earlier failure has stopped the whole topic. A parked record can fail at any moment until the routing
-     * is shown, so a sender must ask again once it has that.
+     * Throws if an earlier failure has stopped the whole topic. A unrouted record can fail at any moment until the
+     * routing is shown, so a sender must ask again once it has that.
      */
     public void checkNotStopped() {
         KafkaException cause = stopCause;
@@ -188,12 +192,12 @@ public final class Topic {
     /** The cluster has described the topic. */
     public synchronized void found(TopicLayout layout, long nowNs) {
         int count = layout.partitions().size();
-        while (lanes.size() < count) {
-            lanes.add(new Lane(this, lanes.size(), buffer));
+        while (partitionBuffers.size() < count) {
+            partitionBuffers.add(new PartitionBuffer(this, partitionBuffers.size(), accumulator));
         }
         Routing previous = latest;
-        Lane[] current = lanes.subList(0, count).toArray(Lane[]::new);
-        latest = new Routing(current, layout, buffer.settings(), buffer.random(), previous);
+        PartitionBuffer[] current = partitionBuffers.subList(0, count).toArray(PartitionBuffer[]::new);
+        latest = new Routing(current, layout, accumulator.settings(), accumulator.random(), previous);
         refusal = null;
         absence = null;
         if (count >= partitionsWanted) {
@@ -201,9 +205,9 @@ public final class Topic {
         } else if (previous == null || previous.partitionCount() != count) {
             lackingSinceNs = nowNs;
         }
-        buffer.layoutChanged();
-        parking.setStalled(false);
-        parking.placeThenShow();
+        accumulator.layoutChanged();
+        awaitingMetadata.setStalled(false);
+        awaitingMetadata.placeThenShow();
     }
 
     /** The cluster does not have the topic now. {@code reason} says so, with the remedy. */
@@ -211,7 +215,7 @@ public final class Topic {
         hide();
         refusal = null;
         absence = reason;
-        parking.setStalled(true);
+        awaitingMetadata.setStalled(true);
     }
 
     /** The topic cannot be used until something is put right, so sends fail at once. */
@@ -221,7 +225,7 @@ public final class Topic {
             refusal = cause;
         }
         changed.raise();
-        parking.failAll(cause);
+        awaitingMetadata.failAll(cause);
     }
 
     /** The engine has stopped following an unused topic. The next send will ask for it afresh. */
@@ -229,7 +233,7 @@ public final class Topic {
         hide();
         refusal = null;
         absence = null;
-        parking.setStalled(false);
+        awaitingMetadata.setStalled(false);
         forgetWishes();
     }
 
@@ -251,7 +255,7 @@ public final class Topic {
         if (latest != null) {
             latest = null;
             shown = null;
-            buffer.layoutChanged();
+            accumulator.layoutChanged();
         }
     }
 

@@ -36,25 +36,25 @@ final class CallbackList {
     }
 
     /** Runs the callbacks in order, and completes each one's future before it runs the next. */
-    void report(Receipt receipt) {
+    void report(BatchResult batchResult) {
         while (entries.hasNext()) {
-            reportNext(receipt);
+            reportNext(batchResult);
         }
         entries.release();
     }
 
-    private void reportNext(Receipt receipt) {
+    private void reportNext(BatchResult batchResult) {
         int index = entries.nextInt();
         Callback callback = callbacks.get(entries.nextInt());
         long timestampMs = entries.nextLong();
         int keyLength = entries.nextInt();
         int valueLength = entries.nextInt();
-        Exception error = receipt.finalVerdict(index).error();
+        Exception error = batchResult.finalVerdict(index).error();
         if (error == null) {
-            Callbacks.call(callback, receipt.position(index, timestampMs, keyLength, valueLength), null);
+            CallbackExecutor.call(callback, batchResult.position(index, timestampMs, keyLength, valueLength), null);
         } else {
-            Callbacks.call(callback, Callbacks.noPosition(receipt.partition()), error);
+            CallbackExecutor.call(callback, CallbackExecutor.noPosition(batchResult.partition()), error);
         }
-        receipt.calledBack(index);
+        batchResult.calledBack(index);
     }
 }

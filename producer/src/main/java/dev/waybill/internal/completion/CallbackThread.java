@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The callback thread of a real producer. It starts with the first task and sleeps between tasks. After {@link #retire}
  * it ends whenever it has nothing to do, so a task that comes late still runs and no thread is left over.
  */
-public final class CallbackThread extends Callbacks {
+public final class CallbackThread extends CallbackExecutor {
     private final String name;
     private final Consumer<Throwable> onCrash;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();

@@ -12,15 +12,16 @@ import org.apache.kafka.clients.producer.RecordMetadata;
  * record has a verdict and its callback, if any, has run. It cannot be cancelled.
  */
 public final class RecordFuture implements Future<RecordMetadata> {
-    private final Receipt receipt;
+    private final BatchResult batchResult;
     private final long timestampMs;
     private final int keyLength;
     private final int valueLength;
     private final boolean hasCallback;
     private final int index;
 
-    RecordFuture(Receipt receipt, int index, long timestampMs, int keyLength, int valueLength, boolean hasCallback) {
-        this.receipt = receipt;
+    RecordFuture(
+            BatchResult batchResult, int index, long timestampMs, int keyLength, int valueLength, boolean hasCallback) {
+        this.batchResult = batchResult;
         this.index = index;
         this.timestampMs = timestampMs;
         this.keyLength = keyLength;
@@ -30,7 +31,7 @@ public final class RecordFuture implements Future<RecordMetadata> {
 
     @Override
     public boolean isDone() {
-        return hasCallback ? receipt.isCalledBack(index) : receipt.verdict(index) != null;
+        return hasCallback ? batchResult.isCalledBack(index) : batchResult.verdict(index) != null;
     }
 
     @Override
@@ -53,17 +54,20 @@ public final class RecordFuture implements Future<RecordMetadata> {
             return true;
         }
         if (hasCallback) {
-            receipt.ledger().callbacks().forbid("get() on the future of a record whose callback is still to run");
+            batchResult
+                    .incomplete()
+                    .callbacks()
+                    .forbid("get() on the future of a record whose callback is still to run");
         }
-        return receipt.await(this, receipt.ledger().clock().nanos() + Math.max(0, timeoutNs));
+        return batchResult.await(this, batchResult.incomplete().clock().nanos() + Math.max(0, timeoutNs));
     }
 
     private RecordMetadata result() throws ExecutionException {
-        Verdict verdict = receipt.finalVerdict(index);
+        Verdict verdict = batchResult.finalVerdict(index);
         if (verdict.error() != null) {
             throw new ExecutionException(verdict.error());
         }
-        return receipt.position(index, timestampMs, keyLength, valueLength);
+        return batchResult.position(index, timestampMs, keyLength, valueLength);
     }
 
     @Override

@@ -1,24 +1,24 @@
 package dev.waybill.internal.engine;
 
 import dev.waybill.delivery.Health;
-import dev.waybill.internal.buffer.Batch;
-import dev.waybill.internal.buffer.Buffer;
-import dev.waybill.internal.buffer.Lane;
 import dev.waybill.internal.buffer.Mailbox;
+import dev.waybill.internal.buffer.PartitionBuffer;
+import dev.waybill.internal.buffer.ProducerBatch;
+import dev.waybill.internal.buffer.RecordAccumulator;
 import dev.waybill.internal.buffer.Topic;
 import dev.waybill.internal.engine.cluster.ControlChannel;
-import dev.waybill.internal.engine.cluster.Discovery;
-import dev.waybill.internal.engine.connection.Agenda;
-import dev.waybill.internal.engine.connection.ClusterFacts;
-import dev.waybill.internal.engine.connection.Context;
-import dev.waybill.internal.engine.produce.Shipping;
+import dev.waybill.internal.engine.cluster.MetadataUpdater;
+import dev.waybill.internal.engine.connection.ClusterInfo;
+import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.Timers;
+import dev.waybill.internal.engine.produce.Sender;
 import dev.waybill.internal.engine.produce.Stalls;
-import dev.waybill.internal.engine.session.IdempotentSession;
-import dev.waybill.internal.engine.session.Session;
-import dev.waybill.internal.engine.session.TransactionState;
-import dev.waybill.internal.engine.session.TransactionalSession;
-import dev.waybill.internal.link.Machine;
+import dev.waybill.internal.engine.producerid.IdempotentIdManager;
+import dev.waybill.internal.engine.producerid.ProducerIdManager;
+import dev.waybill.internal.engine.producerid.TransactionManager;
+import dev.waybill.internal.engine.producerid.TransactionState;
 import dev.waybill.internal.link.Network;
+import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
@@ -33,50 +33,55 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The producer's state machine. Events and the time come in through {@link Machine}, on one thread; requests go out
- * through a {@link Network}. The few other methods say which thread may call them.
+ * The producer's state machine. Events and the time come in through {@link StateMachine}, on one thread; requests go
+ * out through a {@link Network}. The few other methods say which thread may call them.
  */
-public final class Engine implements Machine {
+public final class Engine implements StateMachine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
     /** After this long without a new batch, the arrays kept for reuse are let go. */
     private static final long QUIET_NS = 5000 * Nanos.PER_MS;
 
-    private final Buffer buffer;
+    private final RecordAccumulator accumulator;
     private final Mailbox mailbox;
-    private final Agenda agenda = new Agenda();
-    private final Agenda.Timer quietTimer = agenda.timer(this::dropIdleArrays);
+    private final Timers timers = new Timers();
+    private final Timers.Timer quietTimer = timers.timer(this::dropIdleArrays);
     private final ControlChannel control;
-    private final Discovery discovery;
+    private final MetadataUpdater metadataUpdater;
     private final @Nullable TransactionState transactions;
-    private final Session session;
-    private final Shipping shipping;
+    private final ProducerIdManager producerIds;
+    private final Sender sender;
     private final Mailbox.Reader reader = new Reader();
 
     private long lastBatchNs;
     private boolean closing;
-    private long tidyUntilNs = Nanos.NEVER;
+    private long shutdownDeadlineNs = Nanos.NEVER;
     private boolean stopped;
 
     /** Makes an engine. {@code clusterListener} is told the cluster's id, on the network thread, when that is news. */
     public Engine(
-            Buffer buffer, Network network, List<Endpoint> bootstrap, Random random, Consumer<String> clusterListener) {
-        Context context = new Context(buffer, network, agenda, new ClusterFacts(), random);
-        Settings.Delivery delivery = buffer.settings().delivery();
+            RecordAccumulator accumulator,
+            Network network,
+            List<Endpoint> bootstrap,
+            Random random,
+            Consumer<String> clusterListener) {
+        EngineContext context = new EngineContext(accumulator, network, timers, new ClusterInfo(), random);
+        Settings.Delivery delivery = accumulator.settings().delivery();
         String transactionalId = delivery.transactionalId();
-        this.buffer = buffer;
-        this.mailbox = buffer.mailbox();
+        this.accumulator = accumulator;
+        this.mailbox = accumulator.mailbox();
         this.control = new ControlChannel(context, bootstrap);
-        this.discovery = new Discovery(context, control, clusterListener);
+        this.metadataUpdater = new MetadataUpdater(context, control, clusterListener);
         if (transactionalId != null) {
-            TransactionState state = new TransactionState(buffer);
+            TransactionState state = new TransactionState(accumulator);
             this.transactions = state;
-            this.session = new TransactionalSession(context, control, state, transactionalId);
+            this.producerIds = new TransactionManager(context, control, state, transactionalId);
         } else {
             this.transactions = null;
-            this.session = delivery.idempotent() ? new IdempotentSession(context, control) : new Session(context);
+            this.producerIds =
+                    delivery.idempotent() ? new IdempotentIdManager(context, control) : new ProducerIdManager(context);
         }
-        this.shipping = new Shipping(context, discovery, session);
+        this.sender = new Sender(context, metadataUpdater, producerIds);
     }
 
     /** Any thread. Null without a transactional id. */
@@ -86,21 +91,24 @@ public final class Engine implements Machine {
 
     /** Any thread. */
     public Health health() {
-        List<Health.Stall> stalls = new ArrayList<>(buffer.metadataStalls(Stalls.THRESHOLD_NS));
-        stalls.addAll(shipping.stalls().list(buffer.clock().nanos()));
+        List<Health.Stall> stalls = new ArrayList<>(accumulator.metadataStalls(Stalls.THRESHOLD_NS));
+        stalls.addAll(sender.stalls().list(accumulator.clock().nanos()));
         stalls.sort(Comparator.comparing(Health.Stall::topic).thenComparingInt(Health.Stall::partition));
-        return new Health(buffer.ledger().totals().pending(), buffer.budget().usedBytes(), stalls);
+        return new Health(
+                accumulator.incomplete().totals().pending(),
+                accumulator.budget().usedBytes(),
+                stalls);
     }
 
     /** Any thread. Takes no more records, delivers those that are buffered, and stops. */
     public void close() {
-        buffer.gate().close();
+        accumulator.sendState().close();
         mailbox.post(() -> closing = true);
     }
 
     /** Any thread. Takes no more records, fails those that are buffered, and stops. */
     public void closeNow() {
-        buffer.gate().close();
+        accumulator.sendState().close();
         mailbox.post(() -> stop(new KafkaException("Producer is closed forcefully.")));
     }
 
@@ -111,7 +119,7 @@ public final class Engine implements Machine {
 
     @Override
     public void setTime(long nowNs) {
-        agenda.setTime(nowNs);
+        timers.setTime(nowNs);
     }
 
     @Override
@@ -122,37 +130,37 @@ public final class Engine implements Machine {
         }
         while (!stopped) {
             pass();
-            boolean pacing = shipping.isPacing();
-            long nextNs = agenda.nextNs();
-            if (!stopped && nextNs > agenda.now()) {
-                mailbox.setMuted(pacing);
-                if (!pacing && !mailbox.isEmpty()) {
+            boolean lingering = sender.isLingering();
+            long nextNs = timers.nextNs();
+            if (!stopped && nextNs > timers.now()) {
+                mailbox.setMuted(lingering);
+                if (!lingering && !mailbox.isEmpty()) {
                     return 0;
                 }
-                return nextNs == Nanos.NEVER ? NO_DEADLINE : nextNs - agenda.now();
+                return nextNs == Nanos.NEVER ? NO_DEADLINE : nextNs - timers.now();
             }
         }
         return NO_DEADLINE;
     }
 
     private void pass() {
-        agenda.beginPass();
-        shipping.work(closing || mailbox.isFlushing() || session.isEnding());
-        session.work();
-        discovery.work();
+        timers.beginPass();
+        sender.work(closing || mailbox.isFlushing() || producerIds.isEnding());
+        producerIds.work();
+        metadataUpdater.work();
         control.checkTimeouts();
-        if (closing && buffer.ledger().isAllDecided()) {
-            tidyUp();
+        if (closing && accumulator.incomplete().isAllDecided()) {
+            shutDown();
         }
     }
 
-    private void tidyUp() {
-        Settings settings = buffer.settings();
-        long patienceNs = Math.max(
+    private void shutDown() {
+        Settings settings = accumulator.settings();
+        long maxWaitNs = Math.max(
                 settings.delivery().maxBlockNs(),
                 Nanos.ofMs(settings.connections().requestTimeoutMs()));
-        tidyUntilNs = Math.min(tidyUntilNs, agenda.now() + patienceNs);
-        if ((session.windDown() && shipping.windDown()) || agenda.reached(tidyUntilNs)) {
+        shutdownDeadlineNs = Math.min(shutdownDeadlineNs, timers.now() + maxWaitNs);
+        if ((producerIds.shutDown() && sender.shutDown()) || timers.reached(shutdownDeadlineNs)) {
             stop(new KafkaException("The producer was closed"));
         }
     }
@@ -167,34 +175,34 @@ public final class Engine implements Machine {
             return;
         }
         stopped = true;
-        session.halt(cause);
-        buffer.gate().engineStopped(cause);
-        buffer.topics().forEach(topic -> topic.parking().failAll(cause));
+        producerIds.halt(cause);
+        accumulator.sendState().engineStopped(cause);
+        accumulator.topics().forEach(topic -> topic.awaitingMetadata().failAll(cause));
         mailbox.deliver(reader);
-        shipping.stop();
+        sender.stop();
         control.close("the producer has stopped");
-        buffer.budget().dropIdleArrays();
+        accumulator.budget().dropIdleArrays();
     }
 
     @Override
     public void crash(Throwable cause) {
         KafkaException failure = new KafkaException("The producer has died of " + cause, cause);
-        buffer.gate().fail(failure);
-        buffer.gate().engineStopped(failure);
+        accumulator.sendState().fail(failure);
+        accumulator.sendState().engineStopped(failure);
         try {
             stop(failure);
         } catch (RuntimeException | Error again) {
             failure.addSuppressed(again);
         } finally {
-            // The engine's own books may be what broke. The ledger knows every record without them.
-            buffer.ledger().unfinished().forEach(pending -> pending.abandon(failure));
+            // The engine's own books may be what broke. The list of incomplete batches knows every record without them.
+            accumulator.incomplete().unfinished().forEach(pending -> pending.abandon(failure));
             LOG.error("Every pending record has failed, and so will later calls.", failure);
         }
     }
 
     private void dropIdleArrays() {
-        if (agenda.now() >= lastBatchNs + QUIET_NS) {
-            buffer.budget().dropIdleArrays();
+        if (timers.now() >= lastBatchNs + QUIET_NS) {
+            accumulator.budget().dropIdleArrays();
         } else {
             quietTimer.fireBy(lastBatchNs + QUIET_NS);
         }
@@ -202,20 +210,20 @@ public final class Engine implements Machine {
 
     private final class Reader implements Mailbox.Reader {
         @Override
-        public void batchOpened(Batch batch) {
-            lastBatchNs = agenda.now();
+        public void batchOpened(ProducerBatch batch) {
+            lastBatchNs = timers.now();
             quietTimer.fireBy(lastBatchNs + QUIET_NS);
-            shipping.add(batch);
+            sender.add(batch);
         }
 
         @Override
-        public void batchFilled(Lane lane) {
-            shipping.filled(lane);
+        public void batchFilled(PartitionBuffer partitionBuffer) {
+            sender.filled(partitionBuffer);
         }
 
         @Override
         public void topicWanted(Topic topic) {
-            discovery.wanted(topic);
+            metadataUpdater.wanted(topic);
         }
     }
 }

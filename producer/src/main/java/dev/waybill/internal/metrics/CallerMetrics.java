@@ -1,6 +1,6 @@
 package dev.waybill.internal.metrics;
 
-import dev.waybill.internal.model.Activity.Wait;
+import dev.waybill.internal.model.ProducerListener.Wait;
 import org.apache.kafka.common.metrics.Metrics;
 
 /** What the application's threads waited for. Kafka Streams reads the totals by name. */

@@ -1,6 +1,6 @@
 package dev.waybill.internal.metrics;
 
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.model.ProducerListener;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +12,7 @@ import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.MetricsReporter;
 
 /** Turns the producer's activity into KafkaProducer's metrics. No event blocks or runs a reporter. Thread-safe. */
-public final class ProducerMetrics implements Activity, AutoCloseable {
+public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final Windows windows;

@@ -8,7 +8,7 @@ public record Settings(
         Delivery delivery,
         Batching batching,
         Partitioning partitioning,
-        Discovery discovery,
+        Metadata metadata,
         Connections connections) {
 
     /** Stands for a batching setting that the user left to Waybill. */
@@ -68,7 +68,7 @@ public record Settings(
             @Nullable String preferredRack) {}
 
     /** How the cluster's layout is learnt. */
-    public record Discovery(
+    public record Metadata(
             long maxAgeNs,
             long maxIdleNs,
             boolean rebootstrap,

@@ -38,7 +38,7 @@ public final class SettingsReader {
                 reader.delivery(),
                 reader.batching(),
                 reader.partitioning(),
-                reader.discovery(),
+                reader.metadata(),
                 reader.connections());
     }
 
@@ -135,11 +135,11 @@ public final class SettingsReader {
         return rack;
     }
 
-    private Settings.Discovery discovery() {
+    private Settings.Metadata metadata() {
         String strategy = (String) optional("metadata.recovery.strategy", ConfigDef.Type.STRING, "rebootstrap");
         boolean rebootstrap = strategy.equalsIgnoreCase("rebootstrap");
         long triggerMs = (Long) optional("metadata.recovery.rebootstrap.trigger.ms", ConfigDef.Type.LONG, 300_000L);
-        return new Settings.Discovery(
+        return new Settings.Metadata(
                 nanos("metadata.max.age.ms"),
                 nanos("metadata.max.idle.ms"),
                 rebootstrap,

@@ -37,7 +37,7 @@ public final class Bootstrap {
         return endpoints(config, InetAddress::getAllByName);
     }
 
-    static List<Endpoint> endpoints(ProducerConfig config, Dialer.Resolver resolver) {
+    static List<Endpoint> endpoints(ProducerConfig config, Connector.Resolver resolver) {
         List<Server> servers = new ArrayList<>();
         for (String entry : config.getList(BOOTSTRAP_SERVERS_CONFIG)) {
             if (!entry.isBlank()) {
@@ -75,7 +75,7 @@ public final class Bootstrap {
         return new Server(matcher.group("host"), Integer.parseInt(port));
     }
 
-    private static Set<Server> resolve(List<Server> servers, Dialer.Resolver resolver, boolean canonical) {
+    private static Set<Server> resolve(List<Server> servers, Connector.Resolver resolver, boolean canonical) {
         Set<Server> usable = new LinkedHashSet<>();
         List<Server> unknown = new ArrayList<>();
         for (Server server : servers) {

@@ -3,7 +3,7 @@ package dev.waybill.internal.net;
 import dev.waybill.internal.link.Link;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.net.channel.Authenticator;
-import dev.waybill.internal.net.channel.Dialogue;
+import dev.waybill.internal.net.channel.SetupChannel;
 import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.Request;
 import java.util.ArrayDeque;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A connection made ready for the engine: versions agreed, logged in, and logged in again before its session ends.
  * The engine sees nothing of the requests that this takes.
  */
-final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
+final class BrokerLink implements Link, SetupChannel, FramedSocket.Owner {
     /** In order. */
     private enum Phase {
         OPENING,
@@ -34,7 +34,7 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final Wiring wiring;
+    private final LoopContext loopContext;
     private final Security security;
     private final ProtocolCheck protocolCheck;
     private final Endpoint endpoint;
@@ -57,21 +57,21 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
     private boolean ended;
 
     BrokerLink(
-            Wiring wiring,
+            LoopContext loopContext,
             Security security,
             ProtocolCheck protocolCheck,
             String clientId,
             Endpoint endpoint,
             @Nullable String clusterId,
             Listener listener) {
-        this.wiring = wiring;
+        this.loopContext = loopContext;
         this.security = security;
         this.protocolCheck = protocolCheck;
         this.endpoint = endpoint;
         this.listener = listener;
         onWritten = listener::onWritten;
         onReply = this::onReply;
-        socket = new FramedSocket(wiring, endpoint, clientId, this);
+        socket = new FramedSocket(loopContext, endpoint, clientId, this);
         negotiation = new Negotiation(this, clusterId);
     }
 
@@ -100,7 +100,7 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
         }
         ended = true;
         if (phase.compareTo(Phase.READY) < 0) {
-            wiring.dialer().moveOn(endpoint);
+            loopContext.connector().moveOn(endpoint);
         }
         held.clear();
         socket.close();
@@ -116,7 +116,9 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
             socket.finish();
         } else if (phase != Phase.RENEWING) {
             socket.close();
-            wiring.errands().post(() -> end(new NetworkException("the connection to " + endpoint + " was given up")));
+            loopContext
+                    .blockingTasks()
+                    .post(() -> end(new NetworkException("the connection to " + endpoint + " was given up")));
         }
     }
 
@@ -170,11 +172,11 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
 
     @Override
     public void onFailed(Throwable problem) {
-        boolean hangUp = Diagnosis.isHangUp(problem) && !finishing;
+        boolean hangUp = ConnectionErrors.isHangUp(problem) && !finishing;
         if (hangUp && asked && !answered && security.authenticator() == null) {
             protocolCheck.suspectSasl(endpoint);
         }
-        KafkaException cause = Diagnosis.explain(endpoint, socket.stage(), hangUp ? moment() : "", problem);
+        KafkaException cause = ConnectionErrors.explain(endpoint, socket.stage(), hangUp ? moment() : "", problem);
         if (hangUp && socket.stage() == FramedSocket.Stage.SECURING) {
             probe = protocolCheck.ruleOutPlaintext(endpoint, cause, this::end);
         } else {
@@ -199,7 +201,7 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
     private void becomeReady(ApiVersions.Reply versions) {
         phase = Phase.READY;
         if (security.isOn()) {
-            wiring.activity().authenticated(true, security.authenticator() != null);
+            loopContext.listener().authenticated(true, security.authenticator() != null);
         }
         listener.onReady(versions);
     }
@@ -220,7 +222,7 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
     private void renewSession() {
         logIn(Phase.RENEWING, () -> {
             phase = Phase.READY;
-            wiring.activity().reauthenticated(true, System.nanoTime() - loginStartedNs);
+            loopContext.listener().reauthenticated(true, System.nanoTime() - loginStartedNs);
             held.forEach(socket::send);
             held.clear();
             if (finishing) {
@@ -236,9 +238,9 @@ final class BrokerLink implements Link, Dialogue, FramedSocket.Owner {
         close();
         if (cause instanceof AuthenticationException) {
             if (phase == Phase.RENEWING) {
-                wiring.activity().reauthenticated(false, System.nanoTime() - loginStartedNs);
+                loopContext.listener().reauthenticated(false, System.nanoTime() - loginStartedNs);
             } else {
-                wiring.activity().authenticated(false, false);
+                loopContext.listener().authenticated(false, false);
             }
         }
         listener.onClosed(cause);

@@ -38,7 +38,7 @@ final class FramedSocket {
 
     private record Route(InetSocketAddress address, UnaryOperator<Transport> layer) {}
 
-    private final Wiring wiring;
+    private final LoopContext loopContext;
     private final Endpoint endpoint;
     private final Owner owner;
     private final Pipeline pipeline;
@@ -52,17 +52,17 @@ final class FramedSocket {
     private boolean socketFull;
     private boolean closed;
 
-    FramedSocket(Wiring wiring, Endpoint endpoint, String clientId, Owner owner) {
-        this.wiring = wiring;
+    FramedSocket(LoopContext loopContext, Endpoint endpoint, String clientId, Owner owner) {
+        this.loopContext = loopContext;
         this.endpoint = endpoint;
         this.owner = owner;
-        pipeline = new Pipeline(endpoint, wiring.activity());
+        pipeline = new Pipeline(endpoint, loopContext.listener());
         writer = new FrameWriter(clientId, pipeline);
         reader = new FrameReader(endpoint.toString(), pipeline);
     }
 
     void open(Layer layer) {
-        offload(() -> new Route(wiring.dialer().lookUp(endpoint), layer.prepare(endpoint)), this::connect);
+        offload(() -> new Route(loopContext.connector().lookUp(endpoint), layer.prepare(endpoint)), this::connect);
     }
 
     Stage stage() {
@@ -81,7 +81,7 @@ final class FramedSocket {
                 then.accept(result);
             }
         };
-        wiring.errands().start(work, unlessClosed, this::fail);
+        loopContext.blockingTasks().start(work, unlessClosed, this::fail);
     }
 
     void send(RoundTrip<?> trip) {
@@ -108,7 +108,7 @@ final class FramedSocket {
             transport.close();
         }
         if (stage.compareTo(Stage.CONNECTING) > 0) {
-            wiring.activity().connectionClosed(endpoint.nodeId());
+            loopContext.listener().connectionClosed(endpoint.nodeId());
         }
     }
 
@@ -144,7 +144,7 @@ final class FramedSocket {
     private void scheduleFlush() {
         if (!flushDue) {
             flushDue = true;
-            wiring.unflushed().add(this);
+            loopContext.unflushed().add(this);
         }
     }
 
@@ -152,9 +152,9 @@ final class FramedSocket {
         stage = Stage.CONNECTING;
         try {
             SocketChannel socket = SocketChannel.open();
-            transport = route.layer().apply(new PlainTransport(socket, wiring.buffer()));
-            wiring.dialer().configure(socket);
-            key = socket.register(wiring.selector(), SelectionKey.OP_CONNECT, this);
+            transport = route.layer().apply(new PlainTransport(socket, loopContext.buffer()));
+            loopContext.connector().configure(socket);
+            key = socket.register(loopContext.selector(), SelectionKey.OP_CONNECT, this);
             socket.connect(route.address());
             finishConnecting();
         } catch (IOException e) {
@@ -167,7 +167,7 @@ final class FramedSocket {
     private void finishConnecting() throws IOException {
         if (((SocketChannel) key().channel()).finishConnect()) {
             stage = Stage.SECURING;
-            wiring.activity().connectionOpened(endpoint.nodeId());
+            loopContext.listener().connectionOpened(endpoint.nodeId());
             secure();
         }
     }

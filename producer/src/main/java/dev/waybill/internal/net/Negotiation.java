@@ -1,7 +1,7 @@
 package dev.waybill.internal.net;
 
 import dev.waybill.internal.link.WrongBrokerException;
-import dev.waybill.internal.net.channel.Dialogue;
+import dev.waybill.internal.net.channel.SetupChannel;
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.ErrorCode;
@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class Negotiation {
     private static final String SOFTWARE_VERSION = softwareVersion();
 
-    private final Dialogue dialogue;
+    private final SetupChannel setupChannel;
     private final ApiVersions.Call call;
     private short version = Api.API_VERSIONS.maxVersion();
 
-    Negotiation(Dialogue dialogue, @Nullable String clusterId) {
-        this.dialogue = dialogue;
+    Negotiation(SetupChannel setupChannel, @Nullable String clusterId) {
+        this.setupChannel = setupChannel;
         call = new ApiVersions.Call(
-                "waybill", SOFTWARE_VERSION, clusterId, dialogue.endpoint().nodeId());
+                "waybill", SOFTWARE_VERSION, clusterId, setupChannel.endpoint().nodeId());
     }
 
     /** Asks the broker, in the version that it last accepted. */
     void run(Consumer<ApiVersions.Reply> then) {
-        dialogue.ask(call, version, reply -> onReply(reply, then));
+        setupChannel.ask(call, version, reply -> onReply(reply, then));
     }
 
     private void onReply(ApiVersions.Reply reply, Consumer<ApiVersions.Reply> then) {
@@ -35,11 +35,11 @@ final class Negotiation {
             version = (short) Math.max(0, reply.highest(Api.API_VERSIONS, version - 1));
             run(then);
         } else if (reply.error() == ErrorCode.REBOOTSTRAP_REQUIRED) {
-            dialogue.fail(new WrongBrokerException(dialogue.endpoint().address() + " is no longer broker "
+            setupChannel.fail(new WrongBrokerException(setupChannel.endpoint().address() + " is no longer broker "
                     + call.nodeId() + " of cluster " + call.clusterId()));
         } else if (reply.error() != ErrorCode.NONE) {
-            dialogue.fail(new NetworkException(
-                    dialogue.endpoint() + " refused to say which versions it speaks: " + reply.error()));
+            setupChannel.fail(new NetworkException(
+                    setupChannel.endpoint() + " refused to say which versions it speaks: " + reply.error()));
         } else if (isUsable(reply)) {
             then.accept(reply);
         }
@@ -48,7 +48,8 @@ final class Negotiation {
     private boolean isUsable(ApiVersions.Reply reply) {
         for (Api api : List.of(Api.PRODUCE, Api.METADATA)) {
             if (reply.highest(api) < 0) {
-                dialogue.fail(new UnsupportedVersionException(dialogue.endpoint() + mismatch(api, reply.range(api))));
+                setupChannel.fail(
+                        new UnsupportedVersionException(setupChannel.endpoint() + mismatch(api, reply.range(api))));
                 return false;
             }
         }

@@ -1,10 +1,10 @@
 package dev.waybill.internal.net;
 
 import dev.waybill.internal.link.Link;
-import dev.waybill.internal.link.Machine;
 import dev.waybill.internal.link.Network;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.net.channel.IoBuffer;
 import dev.waybill.internal.support.Clock;
 import java.io.IOException;
@@ -24,11 +24,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A producer's network thread. It owns the clock and the sockets, and drives a {@link Machine} until that stops.
+ * A producer's network thread. It owns the clock and the sockets, and drives a {@link StateMachine} until that stops.
  *
  * <p>Each pass delivers what the sockets brought, lets the machine work, writes what it queued, and sleeps until the
- * machine's deadline, a socket or {@link #wakeUp} ends the sleep. A pass reads and writes only the connections that have
- * something to do.
+ * machine's deadline, a socket or {@link #wakeUp} ends the sleep. A pass reads and writes only the connections that
+ * have something to do.
  */
 public final class NetworkLoop implements Network {
     private static final Logger LOG = LoggerFactory.getLogger(NetworkLoop.class);
@@ -37,9 +37,9 @@ public final class NetworkLoop implements Network {
     private final String clientId;
     private final Security security;
     private final Selector selector;
-    private final Wiring wiring;
+    private final LoopContext loopContext;
     private final ProtocolCheck protocolCheck;
-    private final Sleeper sleeper;
+    private final SelectorWait selectorWait;
     private final AtomicBoolean claimed = new AtomicBoolean();
     private final Queue<SelectionKey> selected = new ArrayDeque<>();
     private volatile @Nullable Thread thread;
@@ -48,13 +48,13 @@ public final class NetworkLoop implements Network {
     private volatile @Nullable Thread closer;
 
     /** Loads key stores and logs in, on the calling thread. If that fails, nothing is left to release. */
-    public NetworkLoop(ProducerConfig config, String clientId, Activity activity) {
-        this(config, clientId, activity, InetAddress::getAllByName);
+    public NetworkLoop(ProducerConfig config, String clientId, ProducerListener listener) {
+        this(config, clientId, listener, InetAddress::getAllByName);
     }
 
-    NetworkLoop(ProducerConfig config, String clientId, Activity activity, Dialer.Resolver resolver) {
+    NetworkLoop(ProducerConfig config, String clientId, ProducerListener listener, Connector.Resolver resolver) {
         this.clientId = clientId;
-        Dialer dialer = new Dialer(config, resolver);
+        Connector connector = new Connector(config, resolver);
         IoBuffer buffer = IoBuffer.acquire();
         Security loaded = null;
         try {
@@ -68,14 +68,14 @@ public final class NetworkLoop implements Network {
             throw e;
         }
         security = loaded;
-        sleeper = new Sleeper(selector, selected::add, this::areSocketsQuiet);
-        Errands errands = new Errands("waybill-connect-" + clientId, this::wakeUp);
-        wiring = new Wiring(selector, buffer, dialer, errands, new ArrayDeque<>(), activity);
-        protocolCheck = new ProtocolCheck(wiring, security);
+        selectorWait = new SelectorWait(selector, selected::add, this::areSocketsQuiet);
+        BlockingTasks blockingTasks = new BlockingTasks("waybill-connect-" + clientId, this::wakeUp);
+        loopContext = new LoopContext(selector, buffer, connector, blockingTasks, new ArrayDeque<>(), listener);
+        protocolCheck = new ProtocolCheck(loopContext, security);
     }
 
     /** Starts the thread, which releases everything when the machine stops. */
-    public void start(Machine machine) {
+    public void start(StateMachine machine) {
         if (claimed.getAndSet(true)) {
             throw new IllegalStateException("The network loop was already started or discarded");
         }
@@ -97,9 +97,11 @@ public final class NetworkLoop implements Network {
         }
     }
 
-    /** Guarantees a later {@link Machine#work} that sees all the caller did before. Safe from any thread, always. */
+    /**
+     * Guarantees a later {@link StateMachine#work} that sees all the caller did before. Safe from any thread, always.
+     */
     public void wakeUp() {
-        sleeper.wakeUp();
+        selectorWait.wakeUp();
     }
 
     /** Waits until everything is released and the threads have ended. Returns false if the time ran out first. */
@@ -118,12 +120,12 @@ public final class NetworkLoop implements Network {
 
     @Override
     public Link connect(Endpoint endpoint, @Nullable String clusterId, Link.Listener listener) {
-        BrokerLink link = new BrokerLink(wiring, security, protocolCheck, clientId, endpoint, clusterId, listener);
+        BrokerLink link = new BrokerLink(loopContext, security, protocolCheck, clientId, endpoint, clusterId, listener);
         link.open();
         return link;
     }
 
-    private void run(Machine machine) {
+    private void run(StateMachine machine) {
         try {
             loop(machine);
         } catch (Throwable cause) {
@@ -137,11 +139,11 @@ public final class NetworkLoop implements Network {
 
     private void startCloser() {
         if (security.isOn()) {
-            closer = wiring.errands().startThread(security::close);
+            closer = loopContext.blockingTasks().startThread(security::close);
         }
     }
 
-    private void loop(Machine machine) throws IOException {
+    private void loop(StateMachine machine) throws IOException {
         long waitedNs = 0;
         long wokeNs = CLOCK.nanos();
         while (true) {
@@ -150,15 +152,15 @@ public final class NetworkLoop implements Network {
                 return;
             }
             long doneNs = CLOCK.nanos();
-            wiring.activity().selected(waitedNs, doneNs - wokeNs);
-            sleeper.sleep(delayNs);
+            loopContext.listener().selected(waitedNs, doneNs - wokeNs);
+            selectorWait.sleep(delayNs);
             wokeNs = CLOCK.nanos();
             waitedNs = wokeNs - doneNs;
         }
     }
 
     /** Returns how long the loop may sleep. */
-    private long pass(Machine machine, long wokeNs) {
+    private long pass(StateMachine machine, long wokeNs) {
         machine.setTime(wokeNs);
         deliverEvents();
         // A third round waits for the next pass, or steady writing would keep replies from being read.
@@ -177,13 +179,13 @@ public final class NetworkLoop implements Network {
         for (SelectionKey key = selected.poll(); key != null; key = selected.poll()) {
             socketOf(key).onSelected();
         }
-        wiring.errands().deliverResults();
+        loopContext.blockingTasks().deliverResults();
     }
 
     /** Returns true if the machine may have heard something that it has yet to act on. */
     private boolean flush() {
         boolean raisedEvents = false;
-        Queue<FramedSocket> unflushed = wiring.unflushed();
+        Queue<FramedSocket> unflushed = loopContext.unflushed();
         for (FramedSocket socket = unflushed.poll(); socket != null; socket = unflushed.poll()) {
             raisedEvents |= socket.flush();
         }
@@ -191,7 +193,7 @@ public final class NetworkLoop implements Network {
     }
 
     private static long remaining(long delayNs, long elapsedNs) {
-        return delayNs == Machine.NO_DEADLINE ? delayNs : Math.max(delayNs, elapsedNs) - elapsedNs;
+        return delayNs == StateMachine.NO_DEADLINE ? delayNs : Math.max(delayNs, elapsedNs) - elapsedNs;
     }
 
     private boolean areSocketsQuiet() {
@@ -211,8 +213,8 @@ public final class NetworkLoop implements Network {
         } catch (IOException e) {
             LOG.warn("Could not close the selector of producer {}", clientId, e);
         } finally {
-            wiring.buffer().release();
-            wiring.errands().close();
+            loopContext.buffer().release();
+            loopContext.blockingTasks().close();
             closeSecurity.run();
         }
     }

@@ -1,7 +1,7 @@
 package dev.waybill.internal.net;
 
-import dev.waybill.internal.model.Activity;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.net.channel.ExplainedException;
 import dev.waybill.internal.wire.MalformedReplyException;
 import java.io.IOException;
@@ -15,7 +15,7 @@ final class Pipeline {
     private record Numbered(long number, RoundTrip<?> trip) {}
 
     private final Endpoint endpoint;
-    private final Activity activity;
+    private final ProducerListener listener;
     private final Queue<Numbered> unanswered = new ArrayDeque<>();
 
     /** Counts requests. A correlation id is the low 31 bits of such a count. */
@@ -23,9 +23,9 @@ final class Pipeline {
 
     private long oldestAnswerable;
 
-    Pipeline(Endpoint endpoint, Activity activity) {
+    Pipeline(Endpoint endpoint, ProducerListener listener) {
         this.endpoint = endpoint;
-        this.activity = activity;
+        this.listener = listener;
     }
 
     int nextCorrelationId() {
@@ -38,10 +38,10 @@ final class Pipeline {
 
     /** Reports that the request with {@link #nextCorrelationId} has been written. */
     void written(RoundTrip<?> trip, int frameBytes) {
-        activity.requestWritten(endpoint.nodeId(), frameBytes);
+        listener.requestWritten(endpoint.nodeId(), frameBytes);
         if (trip.request().expectsReply()) {
             unanswered.add(new Numbered(next, trip));
-            activity.requestsInFlightChanged(1);
+            listener.requestsInFlightChanged(1);
         }
         next++;
         trip.onWritten().run();
@@ -49,7 +49,7 @@ final class Pipeline {
 
     /** Hands a reply frame to whoever waits for it. Some services answer a request that expects no reply. */
     void deliver(ByteBuffer frame) throws IOException {
-        activity.replyRead(endpoint.nodeId(), Integer.BYTES + frame.remaining());
+        listener.replyRead(endpoint.nodeId(), Integer.BYTES + frame.remaining());
         int correlationId = frame.getInt(0);
         long number = check(correlationId);
         oldestAnswerable = number + 1;
@@ -58,12 +58,12 @@ final class Pipeline {
             return;
         }
         unanswered.remove();
-        activity.requestsInFlightChanged(-1);
+        listener.requestsInFlightChanged(-1);
         Runnable delivery;
         try {
             delivery = oldest.trip().decode(correlationId, frame);
         } catch (MalformedReplyException e) {
-            throw new ExplainedException(Diagnosis.garbled(endpoint, e));
+            throw new ExplainedException(ConnectionErrors.garbled(endpoint, e));
         }
         delivery.run();
     }
@@ -71,7 +71,7 @@ final class Pipeline {
     /** No more replies will come. */
     void abandon() {
         if (!unanswered.isEmpty()) {
-            activity.requestsInFlightChanged(-unanswered.size());
+            listener.requestsInFlightChanged(-unanswered.size());
             unanswered.clear();
         }
     }

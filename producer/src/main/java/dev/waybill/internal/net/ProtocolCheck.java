@@ -1,8 +1,8 @@
 package dev.waybill.internal.net;
 
 import dev.waybill.internal.model.Endpoint;
-import dev.waybill.internal.net.channel.Dialogue;
 import dev.waybill.internal.net.channel.Layer;
+import dev.waybill.internal.net.channel.SetupChannel;
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.ErrorCode;
@@ -20,12 +20,12 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
  * records that a retry would deliver, so each suspicion is settled by one harmless question.
  */
 final class ProtocolCheck {
-    private final Wiring wiring;
+    private final LoopContext loopContext;
     private final Security security;
     private final Set<String> mayWantSasl = new HashSet<>();
 
-    ProtocolCheck(Wiring wiring, Security security) {
-        this.wiring = wiring;
+    ProtocolCheck(LoopContext loopContext, Security security) {
+        this.loopContext = loopContext;
         this.security = security;
     }
 
@@ -35,17 +35,17 @@ final class ProtocolCheck {
     }
 
     /** Continues unless the listener, being under suspicion, turns out to require a login. */
-    void ruleOutSasl(Dialogue dialogue, ApiVersions.Reply versions, Runnable then) {
+    void ruleOutSasl(SetupChannel setupChannel, ApiVersions.Reply versions, Runnable then) {
         short version = versions.highest(Api.SASL_HANDSHAKE);
-        if (!mayWantSasl.remove(dialogue.endpoint().address()) || version < 0) {
+        if (!mayWantSasl.remove(setupChannel.endpoint().address()) || version < 0) {
             then.run();
             return;
         }
         // A SASL listener answers an unknown mechanism with those it has; any other says that it expects no login.
-        dialogue.ask(new SaslHandshake.Call("NONE"), version, reply -> {
+        setupChannel.ask(new SaslHandshake.Call("NONE"), version, reply -> {
             if (reply.error() == ErrorCode.UNSUPPORTED_SASL_MECHANISM
                     && !reply.mechanisms().isEmpty()) {
-                dialogue.fail(new SaslAuthenticationException(dialogue.endpoint()
+                setupChannel.fail(new SaslAuthenticationException(setupChannel.endpoint()
                         + " requires a SASL login: set security.protocol=SASL_" + security.protocol()
                         + ", sasl.mechanism (one of " + reply.mechanisms() + ") and sasl.jaas.config"));
             } else {
@@ -75,7 +75,7 @@ final class ProtocolCheck {
             this.endpoint = endpoint;
             this.hangUp = hangUp;
             this.verdict = verdict;
-            socket = new FramedSocket(wiring, endpoint, "", this);
+            socket = new FramedSocket(loopContext, endpoint, "", this);
         }
 
         FramedSocket start() {

@@ -1,6 +1,6 @@
 package dev.waybill.internal.plugin;
 
-import dev.waybill.internal.completion.Callbacks;
+import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The plug-ins that want to know which cluster they serve. Kafka promises them the news before a record is serialized,
- * but the network thread, which has it first, runs no user code. So the callback thread tells them, and senders wait for
- * that: together, and not for long, since a listener may be stuck.
+ * but the network thread, which has it first, runs no user code. So the callback thread tells them, and senders wait
+ * for that: together, and not for long, since a listener may be stuck.
  */
 public final class ClusterListeners {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterListeners.class);
@@ -30,10 +30,10 @@ public final class ClusterListeners {
         this.listeners = List.copyOf(listeners);
     }
 
-    /** Runs no listener and never blocks. Senders wait for the listeners until {@code patienceNs} from now at most. */
-    public void announce(String clusterId, Callbacks callbacks, long patienceNs) {
+    /** Runs no listener and never blocks. Senders wait for the listeners until {@code maxWaitNs} from now at most. */
+    public void announce(String clusterId, CallbackExecutor callbacks, long maxWaitNs) {
         if (!listeners.isEmpty()) {
-            long giveUpNs = System.nanoTime() + Math.min(patienceNs, LONGEST_WAIT_NS);
+            long giveUpNs = System.nanoTime() + Math.min(maxWaitNs, LONGEST_WAIT_NS);
             News news = new News(new ClusterResource(clusterId), callbacks, giveUpNs);
             awaited.set(news);
             callbacks.execute(news::tell);
@@ -41,8 +41,8 @@ public final class ClusterListeners {
     }
 
     /**
-     * Returns when the listeners have heard what was announced, or are overdue, or at the caller's own deadline. With no
-     * news, it is one volatile read.
+     * Returns when the listeners have heard what was announced, or are overdue, or at the caller's own deadline. With
+     * no news, it is one volatile read.
      */
     public void catchUp(Clock clock, long deadlineNs) {
         News news = awaited.get();
@@ -53,14 +53,14 @@ public final class ClusterListeners {
 
     private final class News {
         private final ClusterResource cluster;
-        private final Callbacks callbacks;
+        private final CallbackExecutor callbacks;
         private final long giveUpNs;
         private final CountDownLatch heard = new CountDownLatch(1);
 
         /** Confined to the callback thread. */
         private boolean begun;
 
-        News(ClusterResource cluster, Callbacks callbacks, long giveUpNs) {
+        News(ClusterResource cluster, CallbackExecutor callbacks, long giveUpNs) {
             this.cluster = cluster;
             this.callbacks = callbacks;
             this.giveUpNs = giveUpNs;

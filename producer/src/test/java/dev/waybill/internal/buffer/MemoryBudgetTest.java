@@ -14,17 +14,17 @@ class MemoryBudgetTest {
 
     @Test
     void aHoarderLeavesAQuarterToTheOthers() {
-        Account hoarder = new Account();
+        MemoryAccount hoarder = new MemoryAccount();
         fill(hoarder);
 
         assertThat(hoarder.heldBytes).isEqualTo(TOTAL / 4 * 3);
-        assertThat(budget.tryTake(new Account(), 100 * BATCH)).isTrue();
+        assertThat(budget.tryTake(new MemoryAccount(), 100 * BATCH)).isTrue();
     }
 
     @Test
     void aStalledAccountGetsNothingOfTheReserveHoweverLittleItHolds() {
-        fill(new Account());
-        Account stalled = new Account();
+        fill(new MemoryAccount());
+        MemoryAccount stalled = new MemoryAccount();
         budget.setStalled(stalled, true);
 
         assertThat(budget.tryTake(stalled, BATCH)).isFalse();
@@ -32,7 +32,7 @@ class MemoryBudgetTest {
 
     @Test
     void aRecordAsLargeAsTheBudgetGoesAlone() {
-        Account account = new Account();
+        MemoryAccount account = new MemoryAccount();
         assertThat(budget.tryTake(account, 1)).isTrue();
         assertThat(budget.tryTake(account, TOTAL + BATCH)).isFalse();
 
@@ -42,7 +42,7 @@ class MemoryBudgetTest {
 
     @Test
     void aWishIsGrantedWhenItsBytesWouldFitOrTheProducerCloses() {
-        Account account = new Account();
+        MemoryAccount account = new MemoryAccount();
         fill(account);
         CompletableFuture<Void> small = budget.whenRoom(account, BATCH).toCompletableFuture();
         CompletableFuture<Void> large = budget.whenRoom(account, TOTAL / 2).toCompletableFuture();
@@ -58,7 +58,7 @@ class MemoryBudgetTest {
 
     @Test
     void smallRecordsCannotTakeWhatALargeOneIsWaitingFor() {
-        Account account = new Account();
+        MemoryAccount account = new MemoryAccount();
         fill(account);
         MemoryBudget.Waiter large = budget.joinQueue(account, 10 * BATCH);
         for (int freed = 0; freed < 10; freed++) {
@@ -74,29 +74,29 @@ class MemoryBudgetTest {
 
     @Test
     void nothingIsSetAsideWhileAStallMayKeepTheRoomFromComing() {
-        Account stuck = new Account();
+        MemoryAccount stuck = new MemoryAccount();
         fill(stuck);
-        MemoryBudget.Waiter large = budget.joinQueue(new Account(), TOTAL / 2);
-        assertThat(anotherThreadTakes(new Account())).isFalse();
+        MemoryBudget.Waiter large = budget.joinQueue(new MemoryAccount(), TOTAL / 2);
+        assertThat(anotherThreadTakes(new MemoryAccount())).isFalse();
 
         budget.setStalled(stuck, true);
-        assertThat(anotherThreadTakes(new Account())).isTrue();
+        assertThat(anotherThreadTakes(new MemoryAccount())).isTrue();
         large.close();
     }
 
     @Test
     void aStallThatHoldsNothingKeepsNoRoomFromComing() {
-        fill(new Account());
-        budget.setStalled(new Account(), true);
-        MemoryBudget.Waiter large = budget.joinQueue(new Account(), TOTAL / 2);
+        fill(new MemoryAccount());
+        budget.setStalled(new MemoryAccount(), true);
+        MemoryBudget.Waiter large = budget.joinQueue(new MemoryAccount(), TOTAL / 2);
 
-        assertThat(anotherThreadTakes(new Account())).isFalse();
+        assertThat(anotherThreadTakes(new MemoryAccount())).isFalse();
         large.close();
     }
 
     @Test
     void growthIsWorthAWaitOnlyBehindTheAccountsOwnMovingBatches() {
-        Account account = new Account();
+        MemoryAccount account = new MemoryAccount();
         assertThat(budget.tryTake(account, 10 * BATCH)).isTrue();
         assertThat(budget.isComing(account, BATCH, BATCH)).as("with room").isFalse();
 
@@ -112,7 +112,7 @@ class MemoryBudgetTest {
 
     @Test
     void aGuessStaysWellClearOfTheReserve() {
-        Account account = new Account();
+        MemoryAccount account = new MemoryAccount();
         fill(account);
         budget.give(account, 4 * BATCH - 1);
         assertThat(budget.tryTakeOnGuess(account, BATCH)).isFalse();
@@ -121,12 +121,12 @@ class MemoryBudgetTest {
         assertThat(budget.tryTakeOnGuess(account, BATCH)).isTrue();
     }
 
-    private boolean anotherThreadTakes(Account account) {
+    private boolean anotherThreadTakes(MemoryAccount account) {
         return CompletableFuture.supplyAsync(() -> budget.tryTake(account, BATCH))
                 .join();
     }
 
-    private void fill(Account account) {
+    private void fill(MemoryAccount account) {
         boolean taken;
         do {
             taken = budget.tryTake(account, BATCH);

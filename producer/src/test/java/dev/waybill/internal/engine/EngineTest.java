@@ -3,9 +3,9 @@ package dev.waybill.internal.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.completion.CallbackThread;
-import dev.waybill.internal.link.Machine;
 import dev.waybill.internal.link.Network;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.link.StateMachine;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.plugin.Configs;
 import dev.waybill.internal.support.Clock;
@@ -16,41 +16,41 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 class EngineTest {
-    private final Core core = idleCore();
-    private int lettersRead;
+    private final ProducerCore core = idleCore();
+    private int commandsRun;
 
     @Test
     void mailThatKeepsComingDoesNotKeepTheEngineFromItsClockAndSockets() {
         postChain(2);
 
         assertThat(core.engine().work()).as("the delay while mail waits").isZero();
-        assertThat(lettersRead).isEqualTo(1);
+        assertThat(commandsRun).isEqualTo(1);
 
-        assertThat(core.engine().work()).isEqualTo(Machine.NO_DEADLINE);
-        assertThat(lettersRead).isEqualTo(2);
+        assertThat(core.engine().work()).isEqualTo(StateMachine.NO_DEADLINE);
+        assertThat(commandsRun).isEqualTo(2);
     }
 
     /** Each letter arrives while the one before it is being read, as from a sender in a tight loop. */
-    private void postChain(int letters) {
-        if (letters > 0) {
-            core.buffer().mailbox().post(() -> {
-                lettersRead++;
-                postChain(letters - 1);
+    private void postChain(int commands) {
+        if (commands > 0) {
+            core.accumulator().mailbox().post(() -> {
+                commandsRun++;
+                postChain(commands - 1);
             });
         }
     }
 
-    private static Core idleCore() {
+    private static ProducerCore idleCore() {
         Map<String, Object> given = Map.of("bootstrap.servers", "127.0.0.1:9092", "enable.idempotence", false);
         Network none = (endpoint, clusterId, listener) -> {
             throw new AssertionError("Nothing needs a connection");
         };
         CallbackThread callbacks = new CallbackThread("unused", crash -> {});
-        return Core.assemble(
+        return ProducerCore.assemble(
                 SettingsReader.read(Configs.parse(given, new StringSerializer(), new StringSerializer())),
                 List.of(),
-                new Core.World(Clock.system(), none, () -> {}, callbacks, Runnable::run, new Random(1)),
-                Activity.NONE,
+                new ProducerCore.Environment(Clock.system(), none, () -> {}, callbacks, Runnable::run, new Random(1)),
+                ProducerListener.NONE,
                 clusterId -> {});
     }
 }

@@ -79,14 +79,14 @@ class AddressesTest {
 
     @Test
     void aNameKeepsItsAddressUntilThatFails() {
-        Dialer dialer = new Dialer(Driver.config(Map.of()), AddressesTest::resolve);
+        Connector connector = new Connector(Driver.config(Map.of()), AddressesTest::resolve);
         Endpoint endpoint = new Endpoint(1, "broker", 1, null);
         List<String> chosen = new ArrayList<>();
 
         for (boolean fails : new boolean[] {false, true, true, false}) {
-            chosen.add(dialer.lookUp(endpoint).getAddress().getHostAddress());
+            chosen.add(connector.lookUp(endpoint).getAddress().getHostAddress());
             if (fails) {
-                dialer.moveOn(endpoint);
+                connector.moveOn(endpoint);
             }
         }
 
@@ -97,7 +97,7 @@ class AddressesTest {
     void onlyABufferSizeThatTheUserSetIsApplied() throws Exception {
         try (SocketChannel untouched = SocketChannel.open();
                 SocketChannel socket = SocketChannel.open()) {
-            new Dialer(Driver.config(Map.of("send.buffer.bytes", 77_000)), AddressesTest::resolve).configure(socket);
+            new Connector(Driver.config(Map.of("send.buffer.bytes", 77_000)), AddressesTest::resolve).configure(socket);
 
             assertThat(socket.getOption(StandardSocketOptions.SO_SNDBUF)).isEqualTo(77_000);
             assertThat(socket.getOption(StandardSocketOptions.SO_RCVBUF))

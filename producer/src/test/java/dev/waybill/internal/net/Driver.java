@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.link.Link;
-import dev.waybill.internal.link.Machine;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.Metadata;
 import dev.waybill.internal.wire.Produce;
@@ -31,7 +31,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A running loop whose machine does what the test tells it to. */
-final class Driver implements Machine, AutoCloseable {
+final class Driver implements StateMachine, AutoCloseable {
     static final Request<Metadata.Reply> METADATA = new Metadata.Call(List.of());
 
     final NetworkLoop loop;
@@ -45,7 +45,7 @@ final class Driver implements Machine, AutoCloseable {
     }
 
     Driver(Map<String, ?> settings) {
-        this(new NetworkLoop(config(settings), "test", Activity.NONE, InetAddress::getAllByName));
+        this(new NetworkLoop(config(settings), "test", ProducerListener.NONE, InetAddress::getAllByName));
     }
 
     Driver(NetworkLoop loop) {

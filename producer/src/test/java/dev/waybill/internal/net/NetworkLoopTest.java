@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.waybill.internal.link.Machine;
-import dev.waybill.internal.model.Activity;
+import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.net.FakeBroker.Peer;
 import dev.waybill.internal.wire.Metadata;
 import java.io.EOFException;
@@ -68,9 +68,9 @@ class NetworkLoopTest {
     void aDeadlineIsSleptThroughNotPolled() throws Exception {
         List<Long> times = new ArrayList<>();
         long delayNs = MILLISECONDS.toNanos(20) + 1;
-        NetworkLoop loop = new NetworkLoop(DEFAULTS, "test", Activity.NONE);
+        NetworkLoop loop = new NetworkLoop(DEFAULTS, "test", ProducerListener.NONE);
 
-        loop.start(new Machine() {
+        loop.start(new StateMachine() {
             private long nowNs;
 
             @Override
@@ -121,7 +121,7 @@ class NetworkLoopTest {
     void aSlowLookupHoldsUpNeitherOtherLinksNorClose() throws Exception {
         CompletableFuture<InetAddress[]> slow = new CompletableFuture<>();
         Queue<String> lookups = new ConcurrentLinkedQueue<>();
-        Dialer.Resolver resolver = host -> {
+        Connector.Resolver resolver = host -> {
             lookups.add(host + " on " + Thread.currentThread().getName());
             return switch (host) {
                 case "slow" -> slow.join();
@@ -130,7 +130,7 @@ class NetworkLoopTest {
             };
         };
         try (FakeBroker broker = new FakeBroker();
-                Driver driver = new Driver(new NetworkLoop(DEFAULTS, "test", Activity.NONE, resolver))) {
+                Driver driver = new Driver(new NetworkLoop(DEFAULTS, "test", ProducerListener.NONE, resolver))) {
             int port = broker.endpoint().port();
             Driver.Client waiting = driver.connect(new Endpoint(1, "slow", port, null));
             for (int i = 0; i < 2; i++) {
@@ -155,7 +155,7 @@ class NetworkLoopTest {
         AtomicInteger open = new AtomicInteger();
         AtomicInteger inFlight = new AtomicInteger();
         AtomicInteger bytesOut = new AtomicInteger();
-        Activity activity = new Activity() {
+        ProducerListener listener = new ProducerListener() {
             @Override
             public void connectionOpened(int nodeId) {
                 open.incrementAndGet();
@@ -177,7 +177,7 @@ class NetworkLoopTest {
             }
         };
         try (FakeBroker broker = new FakeBroker();
-                Driver driver = new Driver(new NetworkLoop(DEFAULTS, "test", activity))) {
+                Driver driver = new Driver(new NetworkLoop(DEFAULTS, "test", listener))) {
             Driver.Client client = driver.connect(broker.endpoint());
             try (Peer peer = broker.accept().greet()) {
                 client.ready();
@@ -202,7 +202,7 @@ class NetworkLoopTest {
 
             for (int i = 0; i < 1000; i++) {
                 useAndClose(broker);
-                new NetworkLoop(DEFAULTS, "leak", Activity.NONE).discard();
+                new NetworkLoop(DEFAULTS, "leak", ProducerListener.NONE).discard();
             }
 
             assertThat(openDescriptors()).isLessThan(descriptors + 20);
@@ -214,7 +214,7 @@ class NetworkLoopTest {
 
     private static void useAndClose(FakeBroker broker) throws Exception {
         Peer peer;
-        try (Driver driver = new Driver(new NetworkLoop(DEFAULTS, "leak", Activity.NONE))) {
+        try (Driver driver = new Driver(new NetworkLoop(DEFAULTS, "leak", ProducerListener.NONE))) {
             Driver.Client client = driver.connect(broker.endpoint());
             peer = broker.accept().greet();
             client.ready();

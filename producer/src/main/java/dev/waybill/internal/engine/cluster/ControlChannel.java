@@ -1,7 +1,7 @@
 package dev.waybill.internal.engine.cluster;
 
 import dev.waybill.internal.engine.connection.Connection;
-import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.link.WrongBrokerException;
 import dev.waybill.internal.model.Endpoint;
 import java.util.ArrayDeque;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ControlChannel {
     private static final int FAILURES_NAMED = 3;
 
-    private final Context context;
+    private final EngineContext context;
     private final List<Endpoint> bootstrap;
     private final ArrayDeque<Endpoint> untried = new ArrayDeque<>();
     private final Map<String, String> failures = new LinkedHashMap<>();
@@ -34,12 +34,12 @@ public final class ControlChannel {
     private int failedRounds;
     private long notBeforeNs;
 
-    public ControlChannel(Context context, List<Endpoint> bootstrap) {
+    public ControlChannel(EngineContext context, List<Endpoint> bootstrap) {
         this.context = context;
         this.bootstrap = bootstrap;
     }
 
-    /** Adds someone to tell when a broker turns the producer away, say for a wrong password. */
+    /** Adds someone to tell when a broker refuses the connection, say for a wrong password. */
     public void onRefusal(Consumer<KafkaException> listener) {
         refusalListeners.add(listener);
     }
@@ -47,7 +47,7 @@ public final class ControlChannel {
     /** A connection that can take a request now, or null while one is being found. */
     public @Nullable Connection connection() {
         if (current == null) {
-            if (!context.agenda().reached(notBeforeNs)) {
+            if (!context.timers().reached(notBeforeNs)) {
                 return null;
             }
             current = new Connection(context, nextAddress(), failedRounds, this::failed);
@@ -109,7 +109,7 @@ public final class ControlChannel {
     private Endpoint nextAddress() {
         if (untried.isEmpty()) {
             addShuffled(brokers);
-            if (brokers.isEmpty() || context.settings().discovery().rebootstrap()) {
+            if (brokers.isEmpty() || context.settings().metadata().rebootstrap()) {
                 addShuffled(bootstrap);
             }
         }

@@ -1,10 +1,10 @@
 package dev.waybill.internal.engine.cluster;
 
 import dev.waybill.internal.buffer.Topic;
-import dev.waybill.internal.engine.connection.Agenda;
-import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.Timers;
 import dev.waybill.internal.model.PartitionLayout;
-import dev.waybill.internal.support.Roster;
+import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.wire.Metadata;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,25 +15,25 @@ import org.jspecify.annotations.Nullable;
 /** The engine's knowledge of one topic, merged from brokers of which any may be stale. */
 public final class TrackedTopic {
     final Topic topic;
-    final TopicAudit audit;
+    final TopicConfigCheck configCheck;
 
     /** Whether a broker that was allowed to create the topic has said that it does not exist. */
     boolean awaitsCreation;
 
-    private final Context context;
-    private final Agenda.Timer parkingTimer;
-    private final Roster<Runnable> watchers = new Roster<>();
+    private final EngineContext context;
+    private final Timers.Timer awaitingMetadataTimer;
+    private final IntrusiveList<Runnable> watchers = new IntrusiveList<>();
     private final List<PartitionLayout> partitions = new ArrayList<>();
     private Uuid id = Uuid.ZERO_UUID;
     private int generation;
     private @Nullable KafkaException refusal;
     private long lastUsedNs;
 
-    TrackedTopic(Context context, Topic topic) {
+    TrackedTopic(EngineContext context, Topic topic) {
         this.context = context;
         this.topic = topic;
-        this.audit = new TopicAudit(context, topic);
-        this.parkingTimer = context.agenda().timer(this::expireParked);
+        this.configCheck = new TopicConfigCheck(context, topic);
+        this.awaitingMetadataTimer = context.timers().timer(this::expireUnrouted);
     }
 
     /** Zero if the brokers give none. */
@@ -51,21 +51,21 @@ public final class TrackedTopic {
         return index < partitions.size() ? partitions.get(index) : null;
     }
 
-    public TopicAudit audit() {
-        return audit;
+    public TopicConfigCheck configCheck() {
+        return configCheck;
     }
 
     /** Why nothing may be sent to this topic, or null. */
     public @Nullable KafkaException refusal() {
-        return refusal != null ? refusal : audit.refusal();
+        return refusal != null ? refusal : configCheck.refusal();
     }
 
     /** Runs {@code watcher} after every change here. A topic that is watched counts as in use. */
-    public void watch(Roster.Place<Runnable> watcher) {
+    public void watch(IntrusiveList.Node<Runnable> watcher) {
         watchers.add(watcher);
     }
 
-    public void unwatch(Roster.Place<Runnable> watcher) {
+    public void unwatch(IntrusiveList.Node<Runnable> watcher) {
         watchers.remove(watcher);
     }
 
@@ -73,8 +73,8 @@ public final class TrackedTopic {
         lastUsedNs = context.now();
     }
 
-    void expireParked() {
-        parkingTimer.fireBy(topic.parking().expire(context.now()));
+    void expireUnrouted() {
+        awaitingMetadataTimer.fireBy(topic.awaitingMetadata().expire(context.now()));
     }
 
     boolean isIdle() {
@@ -83,12 +83,12 @@ public final class TrackedTopic {
 
     /** Whether no sender has lately waited for partitions that the topic lacks. */
     boolean isUnasked() {
-        long patienceNs = topic.isLacking() ? context.settings().delivery().sendWaitNs() : 0;
-        return topic.parking().isEmpty() && idleFor(topic.lastAskedNs(), patienceNs);
+        long maxWaitNs = topic.isLacking() ? context.settings().delivery().sendWaitNs() : 0;
+        return topic.awaitingMetadata().isEmpty() && idleFor(topic.lastAskedNs(), maxWaitNs);
     }
 
     private boolean idleFor(long sinceNs, long extraNs) {
-        return context.now() - sinceNs > context.settings().discovery().maxIdleNs() + extraNs;
+        return context.now() - sinceNs > context.settings().metadata().maxIdleNs() + extraNs;
     }
 
     boolean isKnown() {
@@ -142,7 +142,7 @@ public final class TrackedTopic {
     void startOver() {
         generation++;
         partitions.clear();
-        audit.reset();
+        configCheck.reset();
     }
 
     /** Drops the partitions. The id stays, so that a topic that comes back can be told from a new one. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The conversation with one address, over as many links as it takes: back-off, timeouts and throttling. */
 public final class Connection implements Link.Listener {
-    private final Context context;
+    private final EngineContext context;
     private final Settings.Connections settings;
     private final Endpoint endpoint;
     private final Consumer<KafkaException> onFailure;
@@ -43,7 +43,8 @@ public final class Connection implements Link.Listener {
      * @param earlierFailures lengthens the first set-up timeout and back-off
      * @param onFailure hears why a link ended, unless we ended it on purpose, after its requests have heard
      */
-    public Connection(Context context, Endpoint endpoint, int earlierFailures, Consumer<KafkaException> onFailure) {
+    public Connection(
+            EngineContext context, Endpoint endpoint, int earlierFailures, Consumer<KafkaException> onFailure) {
         this.context = context;
         this.settings = context.settings().connections();
         this.endpoint = endpoint;
@@ -62,33 +63,33 @@ public final class Connection implements Link.Listener {
 
     /** Says whether a request can be sent now, and if not sees to it that one can be later. */
     public boolean prepare() {
-        if (link == null && context.agenda().reached(reconnectNs)) {
-            boolean check = context.settings().discovery().checkCluster() && !endpoint.isBootstrap();
+        if (link == null && context.timers().reached(reconnectNs)) {
+            boolean check = context.settings().metadata().checkCluster() && !endpoint.isBootstrap();
             link = context.network().connect(endpoint, check ? context.cluster().id() : null, this);
             setupDeadlineNs = context.after(settings.setupTimeout(), failures);
-            context.agenda().again();
+            context.timers().again();
         }
-        return versions != null && !finishing && context.agenda().reached(throttledUntilNs);
+        return versions != null && !finishing && context.timers().reached(throttledUntilNs);
     }
 
     /** Sends at the highest version that both sides speak, up to {@code versionCeiling}. */
-    public <R> void send(Request<R> request, int versionCeiling, Exchange<R> exchange) {
+    public <R> void send(Request<R> request, int versionCeiling, ResponseHandler<R> handler) {
         short version = Objects.requireNonNull(versions).highest(request.api(), versionCeiling);
         if (version < 0) {
-            exchange.onLost(
+            handler.onLost(
                     new UnsupportedVersionException(
                             endpoint + " is too old for " + request.api() + ": Waybill needs Kafka 2.8 or later"),
                     false);
             return;
         }
-        Outstanding<R> sent = new Outstanding<>(request, exchange, context.now() + requestTimeoutNs());
+        Outstanding<R> sent = new Outstanding<>(request, handler, context.now() + requestTimeoutNs());
         outstanding.addLast(sent);
         lastUsedNs = context.now();
         Objects.requireNonNull(link).send(request, version);
     }
 
-    public <R> void send(Request<R> request, Exchange<R> exchange) {
-        send(request, Short.MAX_VALUE, exchange);
+    public <R> void send(Request<R> request, ResponseHandler<R> handler) {
+        send(request, Short.MAX_VALUE, handler);
     }
 
     public int inFlight() {
@@ -111,21 +112,21 @@ public final class Connection implements Link.Listener {
 
     /** Closes the link if it has taken too long over something. Call it on every pass, after any sending. */
     public void checkTimeouts() {
-        Agenda agenda = context.agenda();
+        Timers timers = context.timers();
         Outstanding<?> oldest = outstanding.peekFirst();
         if (link == null) {
             return;
         } else if (versions == null) {
-            if (agenda.reached(setupDeadlineNs)) {
+            if (timers.reached(setupDeadlineNs)) {
                 fail(new TimeoutException(
                         endpoint + " did not get past " + link.stage() + " within socket.connection.setup.timeout.ms"));
             }
         } else if (oldest != null) {
-            if (agenda.reached(oldest.deadlineNs)) {
+            if (timers.reached(oldest.deadlineNs)) {
                 fail(new TimeoutException(
                         endpoint + " did not answer within request.timeout.ms (" + settings.requestTimeoutMs() + ")"));
             }
-        } else if (agenda.reached(lastUsedNs + (finishing ? requestTimeoutNs() : settings.maxIdleNs()))) {
+        } else if (timers.reached(lastUsedNs + (finishing ? requestTimeoutNs() : settings.maxIdleNs()))) {
             close("it was idle");
         }
     }
@@ -178,7 +179,7 @@ public final class Connection implements Link.Listener {
         left.written = true;
         if (!left.request.expectsReply()) {
             outstanding.remove(left);
-            left.exchange.onSentOneWay();
+            left.handler.onSentOneWay();
         }
     }
 
@@ -225,8 +226,8 @@ public final class Connection implements Link.Listener {
         link = null;
         versions = null;
         finishing = false;
-        lost.forEach(sent -> sent.exchange.onLost(cause, sent.written));
-        context.agenda().again();
+        lost.forEach(sent -> sent.handler.onLost(cause, sent.written));
+        context.timers().again();
     }
 
     private long requestTimeoutNs() {
@@ -235,19 +236,19 @@ public final class Connection implements Link.Listener {
 
     private static final class Outstanding<R> {
         final Request<R> request;
-        final Exchange<R> exchange;
+        final ResponseHandler<R> handler;
         long deadlineNs;
         boolean written;
 
-        Outstanding(Request<R> request, Exchange<R> exchange, long deadlineNs) {
+        Outstanding(Request<R> request, ResponseHandler<R> handler, long deadlineNs) {
             this.request = request;
-            this.exchange = exchange;
+            this.handler = handler;
             this.deadlineNs = deadlineNs;
         }
 
         @SuppressWarnings("unchecked") // A link answers each request with what that request read.
         void answer(Object reply) {
-            exchange.onReply((R) reply);
+            handler.onReply((R) reply);
         }
     }
 }

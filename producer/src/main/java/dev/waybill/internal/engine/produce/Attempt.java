@@ -7,14 +7,14 @@ import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** How one attempt to write a parcel ended. */
+/** How one attempt to write a batch ended. */
 sealed interface Attempt {
     ErrorCode error();
 
     boolean mayHaveWritten();
 
     default boolean succeeded() {
-        return Reaction.to(error()).action() == Reaction.Action.SUCCEED;
+        return ProduceErrorPolicy.to(error()).action() == ProduceErrorPolicy.Action.SUCCEED;
     }
 
     default long baseOffset() {
@@ -34,7 +34,7 @@ sealed interface Attempt {
 
         @Override
         public boolean mayHaveWritten() {
-            return Reaction.to(error()).mayHaveWritten();
+            return ProduceErrorPolicy.to(error()).mayHaveWritten();
         }
 
         @Override

@@ -1,14 +1,14 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.buffer.Batch;
+import dev.waybill.internal.buffer.ProducerBatch;
 import dev.waybill.internal.engine.connection.Connection;
-import dev.waybill.internal.engine.connection.Context;
-import dev.waybill.internal.engine.connection.Exchange;
+import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.ResponseHandler;
 import dev.waybill.internal.link.WrongBrokerException;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.wire.Produce;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  * ones along, they would come back in their turn and do the same, and no batch would ever grow.
  */
 final class BrokerSender {
-    private final Context context;
-    private final Shipping shipping;
+    private final EngineContext context;
+    private final Sender sender;
     private final Settings settings;
     private final Connection connection;
-    private final Pace pace = new Pace();
-    private final Roster<PartitionSender> waiting = new Roster<>();
+    private final AdaptiveLinger linger = new AdaptiveLinger();
+    private final IntrusiveList<PartitionSender> waiting = new IntrusiveList<>();
 
     /** Whether a waiting batch can grow no further, so that nothing is gained by holding it. */
     private boolean anySealed;
@@ -37,11 +37,11 @@ final class BrokerSender {
     /** When the oldest waiting batch that can still grow was opened. */
     private long oldestOpenedNs = Nanos.NEVER;
 
-    private long lastRequestNs = -Pace.PATIENCE_NS;
+    private long lastRequestNs = -AdaptiveLinger.MAX_WAIT_NS;
 
-    BrokerSender(Context context, Shipping shipping, Endpoint endpoint) {
+    BrokerSender(EngineContext context, Sender sender, Endpoint endpoint) {
         this.context = context;
-        this.shipping = shipping;
+        this.sender = sender;
         this.settings = context.settings();
         this.connection = new Connection(context, endpoint, 0, this::connectionFailed);
     }
@@ -63,12 +63,12 @@ final class BrokerSender {
         return !waiting.isEmpty() || connection.inFlight() > 0;
     }
 
-    void offer(PartitionSender partition, Batch next) {
+    void offer(PartitionSender partition, ProducerBatch next) {
         if (waiting.isEmpty()) {
             // This sender may have had its turn in the current pass.
-            context.agenda().again();
+            context.timers().again();
         }
-        waiting.add(partition.amongWaiting);
+        waiting.add(partition.waitingNode);
         if (next.isSealed()) {
             anySealed = true;
         } else {
@@ -77,17 +77,17 @@ final class BrokerSender {
     }
 
     void withdraw(PartitionSender partition) {
-        waiting.remove(partition.amongWaiting);
+        waiting.remove(partition.waitingNode);
         resetIfEmpty();
     }
 
     void hurry() {
-        pace.relax();
+        linger.relax();
     }
 
     /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
-    boolean isPacing() {
-        return isAutomatic() && !context.agenda().reached(pace.dueNs(connection.inFlight()));
+    boolean isLingering() {
+        return isAutomatic() && !context.timers().reached(linger.dueNs(connection.inFlight()));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
@@ -95,13 +95,13 @@ final class BrokerSender {
         if (waiting.isEmpty() || !connection.prepare()) {
             return;
         }
-        if (shipping.compressor().isEnabled()) {
+        if (sender.compressor().isEnabled()) {
             sealAndSendApart(flushing);
             return;
         }
         while (canSend() && (anySealed || flushing || isDue())) {
             sendRequest();
-            pace.startGap(context.now());
+            linger.startGap(context.now());
         }
     }
 
@@ -109,7 +109,7 @@ final class BrokerSender {
         if (canSend() && oldestOpenedNs != Nanos.NEVER && (flushing || isDue())) {
             oldestOpenedNs = Nanos.NEVER;
             waiting.members().forEach(PartitionSender::sealNext);
-            pace.startGap(context.now());
+            linger.startGap(context.now());
         }
         if (anySealed && !awaitsCompression()) {
             while (canSend() && anySealed) {
@@ -125,15 +125,15 @@ final class BrokerSender {
 
     /** Batches that were sealed together come back from the workers one by one, and should still leave together. */
     private boolean awaitsCompression() {
-        return shipping.compressor().isBusy() && !context.agenda().reached(lastRequestNs + Pace.PATIENCE_NS);
+        return sender.compressor().isBusy() && !context.timers().reached(lastRequestNs + AdaptiveLinger.MAX_WAIT_NS);
     }
 
     private boolean isDue() {
         if (isAutomatic()) {
-            return !isPacing();
+            return !isLingering();
         }
-        return context.buffer().budget().isWanted()
-                || context.agenda().reached(oldestOpenedNs + settings.batching().lingerNs());
+        return context.accumulator().budget().isWanted()
+                || context.timers().reached(oldestOpenedNs + settings.batching().lingerNs());
     }
 
     private boolean isAutomatic() {
@@ -141,20 +141,20 @@ final class BrokerSender {
     }
 
     private void sendRequest() {
-        Shipment shipment = new Shipment();
+        InFlightProduce request = new InFlightProduce();
         List<PartitionSender> visited = new ArrayList<>();
         while (!waiting.isEmpty()) {
             PartitionSender partition = waiting.first();
-            Parcel parcel = partition.pack(this);
-            if (parcel != null && !shipment.add(partition, parcel)) {
+            OutgoingBatch outgoing = partition.prepareNext(this);
+            if (outgoing != null && !request.add(partition, outgoing)) {
                 anySealed = true;
                 break;
             }
-            waiting.remove(partition.amongWaiting);
+            waiting.remove(partition.waitingNode);
             visited.add(partition);
         }
         resetIfEmpty();
-        shipment.send();
+        request.send();
         visited.forEach(PartitionSender::advance);
     }
 
@@ -167,9 +167,9 @@ final class BrokerSender {
 
     private void connectionFailed(KafkaException cause) {
         if (cause instanceof WrongBrokerException) {
-            shipping.discovery().rebootstrap();
+            sender.metadataUpdater().rebootstrap();
         } else {
-            shipping.discovery().refresh();
+            sender.metadataUpdater().refresh();
         }
         // A broker that has let us in before may only be starting up, and is worth the retries.
         if (Connection.isRefusal(cause) && !connection.wasEverReady()) {
@@ -180,9 +180,9 @@ final class BrokerSender {
         }
     }
 
-    /** One produce request, from its first parcel to its end. */
-    private final class Shipment implements Exchange<Produce.Reply> {
-        private record Item(PartitionSender partition, Parcel parcel) {}
+    /** One produce request, from its first batch to its end. */
+    private final class InFlightProduce implements ResponseHandler<Produce.Reply> {
+        private record Item(PartitionSender partition, OutgoingBatch outgoing) {}
 
         private final List<Item> items = new ArrayList<>();
         private final List<Produce.Part> parts = new ArrayList<>();
@@ -191,16 +191,16 @@ final class BrokerSender {
         private long plainBytes;
         private int records;
 
-        boolean add(PartitionSender partition, Parcel parcel) {
-            int size = parcel.block().size();
+        boolean add(PartitionSender partition, OutgoingBatch outgoing) {
+            int size = outgoing.builder().size();
             if (!items.isEmpty() && size > settings.batching().requestBytes() - bytes) {
                 return false;
             }
-            items.add(new Item(partition, parcel));
-            parts.add(partition.dispatch(parcel, BrokerSender.this));
+            items.add(new Item(partition, outgoing));
+            parts.add(partition.dispatch(outgoing, BrokerSender.this));
             bytes += size;
-            plainBytes += parcel.block().plainSize();
-            records += parcel.count();
+            plainBytes += outgoing.builder().plainSize();
+            records += outgoing.count();
             return true;
         }
 
@@ -208,15 +208,15 @@ final class BrokerSender {
             if (parts.isEmpty()) {
                 return;
             }
-            int ceiling = shipping.session().produceVersionCeiling();
+            int ceiling = sender.producerIds().produceVersionCeiling();
             for (Produce.Part part : parts) {
                 if (part.topicId().equals(Uuid.ZERO_UUID)) {
                     ceiling = Math.min(ceiling, Produce.FIRST_VERSION_WITH_TOPIC_IDS - 1);
                 }
             }
             lastRequestNs = sentNs;
-            pace.count(plainBytes, parts.size());
-            context.activity().produceSent(records);
+            linger.count(plainBytes, parts.size());
+            context.listener().produceSent(records);
             Settings.Delivery delivery = settings.delivery();
             int timeoutMs = settings.connections().requestTimeoutMs();
             connection.send(
@@ -227,15 +227,15 @@ final class BrokerSender {
         public void onReply(Produce.Reply reply) {
             // Judged before the verdicts go out, since a caller who waited for one will send again at once.
             if (waiting.isEmpty()
-                    && !shipping.compressor().isBusy()
-                    && context.buffer().mailbox().isEmpty()) {
-                pace.relax();
+                    && !sender.compressor().isBusy()
+                    && context.accumulator().mailbox().isEmpty()) {
+                linger.relax();
             }
-            context.activity().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
+            context.listener().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
             for (int i = 0; i < items.size(); i++) {
                 Item item = items.get(i);
                 Produce.Result result = reply.results().get(i);
-                item.partition().settle(item.parcel(), new Attempt.Answered(endpoint(), result, reply.endpoints()));
+                item.partition().settle(item.outgoing(), new Attempt.Answered(endpoint(), result, reply.endpoints()));
             }
         }
 
@@ -250,7 +250,7 @@ final class BrokerSender {
         }
 
         private void settleAll(Attempt attempt) {
-            items.forEach(item -> item.partition().settle(item.parcel(), attempt));
+            items.forEach(item -> item.partition().settle(item.outgoing(), attempt));
         }
     }
 }

@@ -1,26 +1,26 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.buffer.Buffer;
+import dev.waybill.internal.buffer.RecordAccumulator;
 import dev.waybill.internal.wire.codec.Codec;
 import dev.waybill.internal.wire.codec.Compression;
 import java.util.ArrayDeque;
 import java.util.Locale;
 import org.apache.kafka.common.KafkaException;
 
-/** Has workers compress sealed parcels, each once, with codecs that are reused. */
+/** Has workers compress sealed batches, each once, with codecs that are reused. */
 final class Compressor {
-    private final Buffer buffer;
+    private final RecordAccumulator accumulator;
     private final Compression kind;
     private final ArrayDeque<Codec> idle = new ArrayDeque<>();
     private boolean closed;
 
-    /** The engine's own count of parcels that are with a worker. */
+    /** The engine's own count of batches that are with a worker. */
     private int busy;
 
-    Compressor(Buffer buffer) {
-        this.buffer = buffer;
-        this.kind =
-                Compression.valueOf(buffer.settings().batching().compression().toUpperCase(Locale.ROOT));
+    Compressor(RecordAccumulator accumulator) {
+        this.accumulator = accumulator;
+        this.kind = Compression.valueOf(
+                accumulator.settings().batching().compression().toUpperCase(Locale.ROOT));
         // A native library that cannot load should fail the producer's construction, not its first record.
         giveBack(borrow());
     }
@@ -33,29 +33,29 @@ final class Compressor {
         return busy > 0;
     }
 
-    /** Whether a sealed parcel is in its final form. If not, {@code whenDone} runs in the engine once it is. */
-    boolean isPacked(Parcel parcel, Runnable whenDone) {
-        if (isEnabled() && parcel.packing == Parcel.Packing.PLAIN) {
-            compress(parcel, whenDone);
+    /** Whether a sealed batch is in its final form. If not, {@code whenDone} runs in the engine once it is. */
+    boolean isCompressed(OutgoingBatch outgoing, Runnable whenDone) {
+        if (isEnabled() && outgoing.compressionState == OutgoingBatch.CompressionState.PLAIN) {
+            compress(outgoing, whenDone);
         }
-        return parcel.packing != Parcel.Packing.COMPRESSING;
+        return outgoing.compressionState != OutgoingBatch.CompressionState.COMPRESSING;
     }
 
-    void compress(Parcel parcel, Runnable whenDone) {
-        parcel.packing = Parcel.Packing.COMPRESSING;
+    void compress(OutgoingBatch outgoing, Runnable whenDone) {
+        outgoing.compressionState = OutgoingBatch.CompressionState.COMPRESSING;
         busy++;
-        buffer.workers().execute(() -> {
+        accumulator.workers().execute(() -> {
             try {
                 Codec codec = borrow();
-                parcel.payload.compress(kind, codec);
+                outgoing.batchBuffer.compress(kind, codec);
                 giveBack(codec);
-                buffer.mailbox().post(() -> {
-                    parcel.packing = Parcel.Packing.DONE;
+                accumulator.mailbox().post(() -> {
+                    outgoing.compressionState = OutgoingBatch.CompressionState.DONE;
                     busy--;
                     whenDone.run();
                 });
             } catch (RuntimeException | Error failure) {
-                buffer.mailbox().post(() -> {
+                accumulator.mailbox().post(() -> {
                     throw new KafkaException("Compressing with " + kind + " failed", failure);
                 });
             }
@@ -68,7 +68,7 @@ final class Compressor {
                 return idle.removeLast();
             }
         }
-        return kind.newCodec(buffer.settings().batching().compressionLevel());
+        return kind.newCodec(accumulator.settings().batching().compressionLevel());
     }
 
     private synchronized void giveBack(Codec codec) {

@@ -1,19 +1,19 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.buffer.Batch;
-import dev.waybill.internal.buffer.Lane;
+import dev.waybill.internal.buffer.PartitionBuffer;
+import dev.waybill.internal.buffer.ProducerBatch;
 import dev.waybill.internal.engine.cluster.TrackedTopic;
-import dev.waybill.internal.engine.connection.Agenda;
-import dev.waybill.internal.engine.connection.Context;
-import dev.waybill.internal.engine.session.Session;
+import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.Timers;
+import dev.waybill.internal.engine.producerid.ProducerIdManager;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.PartitionLayout;
 import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.support.Roster;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.batch.ProducerId;
-import dev.waybill.internal.wire.batch.RecordBlock;
+import dev.waybill.internal.wire.batch.RecordBatchBuilder;
 import java.util.Iterator;
 import java.util.Objects;
 import org.apache.kafka.common.KafkaException;
@@ -23,25 +23,25 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when one partition's next parcel may go, and to whom. Whatever could change that ends in {@link #advance},
+ * Decides when one partition's next batch may go, and to whom. Whatever could change that ends in {@link #advance},
  * which offers the partition to its leader's {@link BrokerSender} or withdraws it. An empty partition costs nothing.
  */
 final class PartitionSender {
-    private final Context context;
-    private final Shipping shipping;
-    private final Session session;
+    private final EngineContext context;
+    private final Sender sender;
+    private final ProducerIdManager producerIds;
     private final Settings.Delivery delivery;
-    private final Lane lane;
+    private final PartitionBuffer partitionBuffer;
     private final TrackedTopic topic;
-    private final Numbering numbering;
-    private final Backlog backlog;
-    private final Recovery recovery;
-    private final StallWatch stallWatch;
-    private final Agenda.Timer timer;
+    private final Sequences sequences;
+    private final PartitionQueue queue;
+    private final ProduceErrorHandler errorHandler;
+    private final StallDetector stallDetector;
+    private final Timers.Timer timer;
     private final Runnable advance = this::advance;
-    private final Roster.Place<Runnable> amongWatchers = new Roster.Place<>(advance);
-    final Roster.Place<PartitionSender> amongActive = new Roster.Place<>(this);
-    final Roster.Place<PartitionSender> amongWaiting = new Roster.Place<>(this);
+    private final IntrusiveList.Node<Runnable> watcherNode = new IntrusiveList.Node<>(advance);
+    final IntrusiveList.Node<PartitionSender> activeNode = new IntrusiveList.Node<>(this);
+    final IntrusiveList.Node<PartitionSender> waitingNode = new IntrusiveList.Node<>(this);
 
     private boolean active;
     private int inFlight;
@@ -49,51 +49,53 @@ final class PartitionSender {
     private @Nullable BrokerSender lastSentTo;
     private @Nullable BrokerSender offeredTo;
 
-    PartitionSender(Context context, Shipping shipping, Lane lane, TrackedTopic topic) {
+    PartitionSender(EngineContext context, Sender sender, PartitionBuffer partitionBuffer, TrackedTopic topic) {
         this.context = context;
-        this.shipping = shipping;
-        this.session = shipping.session();
+        this.sender = sender;
+        this.producerIds = sender.producerIds();
         this.delivery = context.settings().delivery();
-        this.lane = lane;
+        this.partitionBuffer = partitionBuffer;
         this.topic = topic;
         this.topicGeneration = topic.generation();
-        this.numbering = new Numbering(session, delivery.stopOnFailure());
-        this.backlog = new Backlog(context, session, lane, numbering);
-        this.recovery = new Recovery(context, shipping, lane.partition(), topic, backlog, numbering);
-        this.stallWatch = new StallWatch(context, shipping.stalls(), lane);
-        this.timer = context.agenda().timer(this::onTimer);
+        this.sequences = new Sequences(producerIds, delivery.stopOnFailure());
+        this.queue = new PartitionQueue(context, producerIds, partitionBuffer, sequences);
+        this.errorHandler =
+                new ProduceErrorHandler(context, sender, partitionBuffer.partition(), topic, queue, sequences);
+        this.stallDetector = new StallDetector(context, sender.stalls(), partitionBuffer);
+        this.timer = context.timers().timer(this::onTimer);
     }
 
     TopicPartition partition() {
-        return lane.partition();
+        return partitionBuffer.partition();
     }
 
-    void add(Batch batch) {
+    void add(ProducerBatch batch) {
         if (!active) {
             active = true;
-            topic.watch(amongWatchers);
-            shipping.activate(this);
-            timer.fireBy(stallWatch.begin(batch));
+            topic.watch(watcherNode);
+            sender.activate(this);
+            timer.fireBy(stallDetector.begin(batch));
         }
         timer.fireBy(batch.deadlineNs());
-        backlog.add(batch);
+        queue.add(batch);
         advance();
     }
 
     /** Brings the partition up to date with whatever has changed. */
     void advance() {
-        KafkaException refusal = session.refusal() != null ? session.refusal() : topic.refusal();
+        KafkaException refusal = producerIds.refusal() != null ? producerIds.refusal() : topic.refusal();
         if (refusal != null) {
             failWaiting(refusal);
         }
         if (delivery.idempotent()) {
-            repairNumbering();
+            repairSequences();
         }
-        if (shipping.compressor().isEnabled()) {
+        if (sender.compressor().isEnabled()) {
             compressSealed();
         }
-        Parcel next = next();
-        BrokerSender leader = next == null || next.packing == Parcel.Packing.COMPRESSING ? null : leader();
+        OutgoingBatch next = next();
+        BrokerSender leader =
+                next == null || next.compressionState == OutgoingBatch.CompressionState.COMPRESSING ? null : leader();
         if (offeredTo != null && offeredTo != leader) {
             offeredTo.withdraw(this);
         }
@@ -101,80 +103,82 @@ final class PartitionSender {
         if (leader != null && next != null) {
             leader.offer(this, next.batch);
         }
-        lane.setBacklog(backlog.parcels().size());
-        if (active && backlog.isEmpty()) {
+        partitionBuffer.setBacklog(queue.batches().size());
+        if (active && queue.isEmpty()) {
             rest();
         }
     }
 
     /** Fails what is not in flight. What is will be answered, which may spare it from doubt. */
     void failWaiting(KafkaException cause) {
-        backlog.failWhere(parcel -> !parcel.isInFlight(), parcel -> cause);
+        queue.failWhere(outgoing -> !outgoing.isInFlight(), outgoing -> cause);
     }
 
     private void rest() {
         active = false;
-        topic.unwatch(amongWatchers);
-        shipping.deactivate(this);
-        stallWatch.progress();
-        recovery.clear();
+        topic.unwatch(watcherNode);
+        sender.deactivate(this);
+        stallDetector.progress();
+        errorHandler.clear();
     }
 
-    private void repairNumbering() {
+    private void repairSequences() {
         if (topicGeneration != topic.generation()) {
             topicGeneration = topic.generation();
-            numbering.distrust();
+            sequences.unconfirm();
             // A transaction cannot change epoch midway. If the new topic objects to the numbers, it aborts.
             if (delivery.transactionalId() == null) {
-                numbering.restart();
+                sequences.restart();
             }
         }
-        if (inFlight == 0 && !backlog.isEmpty() && numbering.isDueForNewEpoch(backlog.parcels())) {
-            backlog.failWhere(
-                    Parcel::isInDoubt,
-                    parcel -> new OutOfOrderSequenceException("An earlier batch for " + partition()
+        if (inFlight == 0 && !queue.isEmpty() && sequences.isDueForNewEpoch(queue.batches())) {
+            queue.failWhere(
+                    OutgoingBatch::isInDoubt,
+                    outgoing -> new OutOfOrderSequenceException("An earlier batch for " + partition()
                             + " was refused, so the broker can no longer say whether it has this one"));
-            numbering.startNewEpoch(backlog.parcels());
+            sequences.startNewEpoch(queue.batches());
         }
     }
 
     /** Starts on full batches before their turn comes. Only the newest few can still be waiting for that. */
     private void compressSealed() {
-        for (Iterator<Parcel> newest = backlog.parcels().descendingIterator(); newest.hasNext(); ) {
-            Parcel parcel = newest.next();
-            if (parcel.packing != Parcel.Packing.PLAIN) {
+        for (Iterator<OutgoingBatch> newest = queue.batches().descendingIterator(); newest.hasNext(); ) {
+            OutgoingBatch outgoing = newest.next();
+            if (outgoing.compressionState != OutgoingBatch.CompressionState.PLAIN) {
                 return;
             }
-            if (parcel.batch.isSealed()) {
-                shipping.compressor().compress(parcel, advance);
+            if (outgoing.batch.isSealed()) {
+                sender.compressor().compress(outgoing, advance);
             }
         }
     }
 
-    private @Nullable Parcel next() {
-        if (backlog.isEmpty() || session.refusal() != null || topic.audit().holdsRecords()) {
+    private @Nullable OutgoingBatch next() {
+        if (queue.isEmpty()
+                || producerIds.refusal() != null
+                || topic.configCheck().holdsRecords()) {
             return null;
         }
         BrokerSender leader = leader();
         if (leader == null) {
-            shipping.discovery().refresh();
+            sender.metadataUpdater().refresh();
             return null;
         }
         // The old leader's answers come first, or batches could overtake each other.
-        if ((inFlight > 0 && leader != lastSentTo) || !session.admits(partition())) {
+        if ((inFlight > 0 && leader != lastSentTo) || !producerIds.admits(partition())) {
             return null;
         }
-        if (leader == lastSentTo && context.now() < recovery.retryNs()) {
-            timer.fireBy(recovery.retryNs());
+        if (leader == lastSentTo && context.now() < errorHandler.retryNs()) {
+            timer.fireBy(errorHandler.retryNs());
             return null;
         }
-        return delivery.idempotent() ? numbering.next(backlog.parcels(), inFlight) : firstWaiting();
+        return delivery.idempotent() ? sequences.next(queue.batches(), inFlight) : firstWaiting();
     }
 
-    private @Nullable Parcel firstWaiting() {
-        for (Parcel parcel : backlog.parcels()) {
-            if (!parcel.isInFlight()) {
-                return parcel;
+    private @Nullable OutgoingBatch firstWaiting() {
+        for (OutgoingBatch outgoing : queue.batches()) {
+            if (!outgoing.isInFlight()) {
+                return outgoing;
             }
         }
         return null;
@@ -182,80 +186,80 @@ final class PartitionSender {
 
     private @Nullable BrokerSender leader() {
         PartitionLayout layout = topic.partition(partition().partition());
-        Endpoint leader = layout == null ? null : shipping.discovery().broker(layout.leader());
-        return leader == null ? null : shipping.senderFor(leader);
+        Endpoint leader = layout == null ? null : sender.metadataUpdater().broker(layout.leader());
+        return leader == null ? null : sender.senderFor(leader);
     }
 
-    /** Ends the growth of the next parcel, which starts its compression. */
+    /** Ends the growth of the next batch, which starts its compression. */
     void sealNext() {
-        Parcel parcel = next();
-        if (parcel != null) {
-            parcel.batch.seal();
+        OutgoingBatch outgoing = next();
+        if (outgoing != null) {
+            outgoing.batch.seal();
         }
         advance();
     }
 
-    /** Returns the next parcel, sealed, if it can go as it is. The caller must {@link #advance} afterwards. */
+    /** Returns the next batch, sealed, if it can go as it is. The caller must {@link #advance} afterwards. */
     @Nullable
-    Parcel pack(BrokerSender carrier) {
-        Parcel parcel = leader() == carrier ? next() : null;
-        if (parcel == null || (shipping.compressor().isEnabled() && !parcel.batch.isSealed())) {
+    OutgoingBatch prepareNext(BrokerSender broker) {
+        OutgoingBatch outgoing = leader() == broker ? next() : null;
+        if (outgoing == null || (sender.compressor().isEnabled() && !outgoing.batch.isSealed())) {
             return null;
         }
-        parcel.batch.seal();
-        if (!shipping.compressor().isPacked(parcel, advance)) {
+        outgoing.batch.seal();
+        if (!sender.compressor().isCompressed(outgoing, advance)) {
             return null;
         }
-        if (parcel.attempts() == 0
-                && parcel.count() > 1
-                && topic.audit().isTooLarge(parcel.block().size())) {
-            backlog.halve(parcel);
+        if (outgoing.attempts() == 0
+                && outgoing.count() > 1
+                && topic.configCheck().isTooLarge(outgoing.builder().size())) {
+            queue.halve(outgoing);
             return null;
         }
-        return parcel;
+        return outgoing;
     }
 
-    /** Numbers a packed parcel and puts it in flight. */
-    Produce.Part dispatch(Parcel parcel, BrokerSender carrier) {
-        if (carrier != lastSentTo) {
-            numbering.distrust();
-            lastSentTo = carrier;
+    /** Numbers a packed batch and puts it in flight. */
+    Produce.Part dispatch(OutgoingBatch outgoing, BrokerSender broker) {
+        if (broker != lastSentTo) {
+            sequences.unconfirm();
+            lastSentTo = broker;
         }
         if (delivery.idempotent()) {
-            numbering.assign(parcel, inFlight);
+            sequences.assign(outgoing, inFlight);
         }
-        parcel.sentFirst = inFlight++ == 0;
-        parcel.departed(carrier.endpoint().nodeId());
-        session.batchSent();
-        RecordBlock block = parcel.block();
-        long queuedNs = Math.max(0, context.now() - parcel.batch.openedNs());
-        context.activity()
+        outgoing.sentFirst = inFlight++ == 0;
+        outgoing.onSent(broker.endpoint().nodeId());
+        producerIds.batchSent();
+        RecordBatchBuilder builder = outgoing.builder();
+        long queuedNs = Math.max(0, context.now() - outgoing.batch.openedNs());
+        context.listener()
                 .batchSent(
                         partition().topic(),
-                        block.count(),
-                        block.plainSize(),
-                        block.size(),
-                        block.largestRecord(),
+                        builder.count(),
+                        builder.plainSize(),
+                        builder.size(),
+                        builder.largestRecord(),
                         queuedNs);
-        ProducerId producer = Objects.requireNonNullElse(parcel.producer, ProducerId.NONE);
-        int sequence = delivery.idempotent() ? parcel.sequence : -1;
+        ProducerId producer = Objects.requireNonNullElse(outgoing.producer, ProducerId.NONE);
+        int sequence = delivery.idempotent() ? outgoing.sequence : -1;
         return new Produce.Part(
-                partition(), topic.id(), block.stamp(producer, sequence, delivery.transactionalId() != null));
+                partition(), topic.id(), builder.stamp(producer, sequence, delivery.transactionalId() != null));
     }
 
     /** Takes the end of an attempt. */
-    void settle(Parcel parcel, Attempt attempt) {
+    void settle(OutgoingBatch outgoing, Attempt attempt) {
         inFlight--;
-        boolean expired = parcel.isResolved();
-        parcel.returned(attempt.error(), attempt.mayHaveWritten());
+        boolean expired = outgoing.isResolved();
+        outgoing.onAttemptEnded(attempt.error(), attempt.mayHaveWritten());
         if (!expired && attempt.succeeded()) {
-            numbering.confirm();
-            stallWatch.progress();
-            recovery.succeeded(parcel);
-            backlog.succeed(parcel, attempt.baseOffset(), attempt.appendTimeMs());
+            sequences.confirm();
+            stallDetector.progress();
+            errorHandler.succeeded(outgoing);
+            queue.succeed(outgoing, attempt.baseOffset(), attempt.appendTimeMs());
         } else if (!expired) {
-            numbering.distrust();
-            recovery.handle(parcel, attempt);
+            sequences.unconfirm();
+            errorHandler.handle(outgoing, attempt);
         }
         advance();
     }
@@ -265,22 +269,24 @@ final class PartitionSender {
             return;
         }
         String waitingFor = waitingFor();
-        backlog.failWhere(parcel -> parcel.batch.deadlineNs() <= context.now(), parcel -> expiry(parcel, waitingFor));
-        timer.fireBy(backlog.reportOverdue());
-        if (!backlog.isEmpty()) {
-            timer.fireBy(stallWatch.check(backlog.parcels().getFirst().batch, waitingFor));
-            if (stallWatch.isStalled()) {
+        queue.failWhere(
+                outgoing -> outgoing.batch.deadlineNs() <= context.now(), outgoing -> expiry(outgoing, waitingFor));
+        timer.fireBy(queue.reportOverdue());
+        if (!queue.isEmpty()) {
+            timer.fireBy(stallDetector.check(queue.batches().getFirst().batch, waitingFor));
+            if (stallDetector.isStalled()) {
                 // A silent leader may have been replaced, and nobody would tell us.
-                shipping.discovery().refresh();
+                sender.metadataUpdater().refresh();
             }
         }
         advance();
     }
 
-    private TimeoutException expiry(Parcel parcel, String waitingFor) {
-        parcel.batch.seal();
-        return new TimeoutException("Expiring " + parcel.count() + " record(s) for " + partition() + " after "
-                + Nanos.toMs(context.now() - parcel.batch.openedNs()) + " ms (delivery.timeout.ms). It was waiting for "
+    private TimeoutException expiry(OutgoingBatch outgoing, String waitingFor) {
+        outgoing.batch.seal();
+        return new TimeoutException("Expiring " + outgoing.count() + " record(s) for " + partition() + " after "
+                + Nanos.toMs(context.now() - outgoing.batch.openedNs())
+                + " ms (delivery.timeout.ms). It was waiting for "
                 + waitingFor);
     }
 
@@ -288,17 +294,17 @@ final class PartitionSender {
         PartitionLayout layout = topic.partition(partition().partition());
         BrokerSender leader = leader();
         if (layout == null) {
-            return lane.topic().waitingFor(partition().partition());
+            return partitionBuffer.topic().waitingFor(partition().partition());
         } else if (leader == null) {
             return "a leader: " + partition() + " has no leader. Bring back one of brokers " + layout.replicas();
-        } else if (topic.audit().holdsRecords()) {
+        } else if (topic.configCheck().holdsRecords()) {
             return "the settings of topic " + partition().topic() + " to be read"
                     + (delivery.minCopies() > 0 ? ", without which waybill.min.copies lets nothing pass" : "");
-        } else if (!session.admits(partition())) {
-            return session.waitingFor();
+        } else if (!producerIds.admits(partition())) {
+            return producerIds.waitingFor();
         }
         String obstacle = leader.obstacle();
-        String refusal = recovery.lastRefusal();
+        String refusal = errorHandler.lastRefusal();
         if (obstacle == null && refusal != null) {
             return leader.endpoint() + " to accept it: " + refusal;
         }

@@ -1,6 +1,6 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.engine.connection.Context;
+import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.wire.ErrorCode;
 import org.apache.kafka.common.TopicPartition;
@@ -12,10 +12,10 @@ final class RetryLog {
     private static final Logger LOG = LoggerFactory.getLogger(RetryLog.class);
     private static final long SPACING_NS = 400 * Nanos.PER_MS;
 
-    private final Context context;
+    private final EngineContext context;
     private long quietUntilNs;
 
-    RetryLog(Context context) {
+    RetryLog(EngineContext context) {
         this.context = context;
     }
 

@@ -10,7 +10,7 @@ public interface Authenticator {
      * @param again whether the connection is renewing its session
      * @param then receives the milliseconds for which the session is valid, or 0 if it has no end
      */
-    void logIn(Dialogue dialogue, boolean again, LongConsumer then);
+    void logIn(SetupChannel setupChannel, boolean again, LongConsumer then);
 
     void close();
 }

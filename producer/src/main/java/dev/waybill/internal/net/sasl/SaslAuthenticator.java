@@ -10,8 +10,8 @@ import static org.apache.kafka.common.config.SaslConfigs.SASL_MECHANISM;
 import static org.apache.kafka.common.config.SaslConfigs.SASL_OAUTHBEARER_TOKEN_ENDPOINT_URL;
 
 import dev.waybill.internal.net.channel.Authenticator;
-import dev.waybill.internal.net.channel.Dialogue;
 import dev.waybill.internal.net.channel.Extensions;
+import dev.waybill.internal.net.channel.SetupChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -61,9 +61,9 @@ public final class SaslAuthenticator implements Authenticator {
     }
 
     @Override
-    public void logIn(Dialogue dialogue, boolean again, LongConsumer then) {
-        Mechanism client = new Mechanism(mechanism, dialogue.endpoint(), settings, credentials, clientHandler);
-        new SaslExchange(dialogue, client, again, then).start();
+    public void logIn(SetupChannel setupChannel, boolean again, LongConsumer then) {
+        Mechanism client = new Mechanism(mechanism, setupChannel.endpoint(), settings, credentials, clientHandler);
+        new SaslExchange(setupChannel, client, again, then).start();
     }
 
     @Override

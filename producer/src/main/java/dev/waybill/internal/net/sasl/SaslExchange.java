@@ -1,6 +1,6 @@
 package dev.waybill.internal.net.sasl;
 
-import dev.waybill.internal.net.channel.Dialogue;
+import dev.waybill.internal.net.channel.SetupChannel;
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.SaslAuthenticate;
@@ -14,38 +14,38 @@ import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 
 /** One login on one connection: agrees the mechanism, then carries its bytes back and forth until it is satisfied. */
 final class SaslExchange {
-    private final Dialogue dialogue;
+    private final SetupChannel setupChannel;
     private final Mechanism mechanism;
     private final boolean again;
     private final LongConsumer then;
 
-    SaslExchange(Dialogue dialogue, Mechanism mechanism, boolean again, LongConsumer then) {
-        this.dialogue = dialogue;
+    SaslExchange(SetupChannel setupChannel, Mechanism mechanism, boolean again, LongConsumer then) {
+        this.setupChannel = setupChannel;
         this.mechanism = mechanism;
         this.again = again;
         this.then = then;
     }
 
     void start() {
-        dialogue.ask(new SaslHandshake.Call(mechanism.name()), Api.SASL_HANDSHAKE.maxVersion(), reply -> {
+        setupChannel.ask(new SaslHandshake.Call(mechanism.name()), Api.SASL_HANDSHAKE.maxVersion(), reply -> {
             if (reply.error() == ErrorCode.NONE) {
-                dialogue.offload(mechanism::begin, this::send);
+                setupChannel.offload(mechanism::begin, this::send);
             } else {
-                dialogue.fail(refusal(reply));
+                setupChannel.fail(refusal(reply));
             }
         });
     }
 
     private void send(byte[] response) {
-        dialogue.ask(new SaslAuthenticate.Call(response), Api.SASL_AUTHENTICATE.maxVersion(), this::onChallenge);
+        setupChannel.ask(new SaslAuthenticate.Call(response), Api.SASL_AUTHENTICATE.maxVersion(), this::onChallenge);
     }
 
     private void onChallenge(SaslAuthenticate.Reply reply) {
         if (reply.error() != ErrorCode.NONE) {
-            dialogue.fail(refusal(reply));
+            setupChannel.fail(refusal(reply));
             return;
         }
-        dialogue.offload(
+        setupChannel.offload(
                 () -> mechanism.respond(reply.bytes()),
                 response -> response.ifPresentOrElse(this::send, () -> then.accept(reply.sessionLifetimeMs())));
     }
@@ -53,17 +53,18 @@ final class SaslExchange {
     private KafkaException refusal(SaslHandshake.Reply reply) {
         if (again) {
             // A broker renews a session at most once a second. A new connection gets a session regardless.
-            return new NetworkException(dialogue.endpoint() + " would not renew the SASL session: " + reply.error());
+            return new NetworkException(
+                    setupChannel.endpoint() + " would not renew the SASL session: " + reply.error());
         } else if (reply.error() == ErrorCode.UNSUPPORTED_SASL_MECHANISM) {
-            return new UnsupportedSaslMechanismException(dialogue.endpoint() + " does not offer " + mechanism.name()
+            return new UnsupportedSaslMechanismException(setupChannel.endpoint() + " does not offer " + mechanism.name()
                     + ": set sasl.mechanism to one of " + reply.mechanisms());
         }
-        return new IllegalSaslStateException(dialogue.endpoint() + " expects no SASL login (" + reply.error()
+        return new IllegalSaslStateException(setupChannel.endpoint() + " expects no SASL login (" + reply.error()
                 + "): set security.protocol to PLAINTEXT or SSL, or use the port of a SASL listener");
     }
 
     private KafkaException refusal(SaslAuthenticate.Reply reply) {
-        String message = dialogue.endpoint() + " refused the " + mechanism.name() + " login: "
+        String message = setupChannel.endpoint() + " refused the " + mechanism.name() + " login: "
                 + (reply.message() != null ? reply.message() : reply.error())
                 + ". Check the credentials in sasl.jaas.config";
         return reply.error() == ErrorCode.ILLEGAL_SASL_STATE

@@ -1,0 +1,162 @@
+package dev.waybill;
+
+import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.completion.CallbackThread;
+import dev.waybill.internal.engine.Engine;
+import dev.waybill.internal.engine.ProducerCore;
+import dev.waybill.internal.metrics.Gauges;
+import dev.waybill.internal.metrics.ProducerMetrics;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.net.Bootstrap;
+import dev.waybill.internal.net.NetworkLoop;
+import dev.waybill.internal.plugin.ClusterListeners;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.support.Workers;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** Gives a {@link ProducerCore} real threads, sockets and a clock, and takes them away again. */
+final class ProducerRuntime {
+    /** How long past its limit {@code close} waits for the last verdicts, which keeps it within 100 ms of that. */
+    private static final long GRACE_NS = 70 * Nanos.PER_MS;
+
+    /** The same for the application's plug-ins, which are closed last. */
+    private static final long LAST_GRACE_NS = 85 * Nanos.PER_MS;
+
+    private final AtomicBoolean released = new AtomicBoolean();
+    private final String clientId;
+    private final Clock clock = Clock.system();
+    private final CallbackThread callbacks;
+    private final Workers workers;
+    private final NetworkLoop loop;
+    private final ProducerCore core;
+
+    /** Starts the threads. If it throws, none is left. */
+    ProducerRuntime(ProducerConfig config, Settings settings, ProducerMetrics metrics, ClusterListeners listeners) {
+        List<Endpoint> bootstrap = Bootstrap.endpoints(config);
+        clientId = settings.clientId();
+        callbacks = new CallbackThread("waybill-callback-" + clientId, this::crash);
+        workers = new Workers("waybill-worker-" + clientId, this::crash);
+        loop = new NetworkLoop(config, clientId, metrics);
+        try {
+            core = ProducerCore.assemble(
+                    settings,
+                    bootstrap,
+                    new ProducerCore.Environment(clock, loop, loop::wakeUp, callbacks, workers, new Random()),
+                    metrics,
+                    clusterId -> listeners.announce(
+                            clusterId, callbacks, settings.delivery().sendWaitNs()));
+            metrics.watch(new BufferGauges(core.accumulator()));
+            loop.start(core.engine());
+        } catch (RuntimeException | Error failure) {
+            loop.discard();
+            throw failure;
+        }
+    }
+
+    RecordAccumulator accumulator() {
+        return core.accumulator();
+    }
+
+    Engine engine() {
+        return core.engine();
+    }
+
+    private void crash(Throwable cause) {
+        engine().crashSoon(cause);
+    }
+
+    /**
+     * Delivers what it can within the limit and fails the rest. A callback waits neither for that nor for itself. The
+     * first call to get that far then runs {@code release}.
+     */
+    void stop(long limitNs, Runnable release) {
+        boolean inCallback = callbacks.isCurrent();
+        long deadlineNs = clock.nanos() + (inCallback ? 0 : limitNs);
+        try {
+            if (limitNs > 0 && !inCallback) {
+                engine().close();
+                boolean unused = loop.awaitEnd(limitNs);
+            }
+            engine().closeNow();
+            if (loop.awaitEnd(deadlineNs + GRACE_NS - clock.nanos())) {
+                retireThreads();
+                workers.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                if (!inCallback) {
+                    callbacks.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                }
+            }
+        } catch (InterruptedException interrupted) {
+            engine().closeNow();
+            throw new InterruptException(interrupted);
+        } finally {
+            retireThreads();
+            if (released.compareAndSet(false, true)) {
+                if (limitNs == Nanos.LONGEST) {
+                    release.run();
+                } else {
+                    runAside(release, deadlineNs + LAST_GRACE_NS);
+                }
+            }
+        }
+    }
+
+    /** A plug-in's {@code close} may wait for a lock that its stuck callback holds, so the caller cannot run it. */
+    private void runAside(Runnable release, long deadlineNs) {
+        Thread thread = new Thread(release, "waybill-close-" + clientId);
+        thread.setDaemon(true);
+        thread.start();
+        boolean interrupted = Thread.interrupted();
+        try {
+            TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNs - clock.nanos());
+        } catch (InterruptedException again) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void retireThreads() {
+        workers.retire();
+        callbacks.retire();
+    }
+
+    private record BufferGauges(RecordAccumulator buffer) implements Gauges {
+        @Override
+        public long bufferTotalBytes() {
+            return buffer.budget().totalBytes();
+        }
+
+        @Override
+        public long bufferAvailableBytes() {
+            return buffer.budget().freeBytes();
+        }
+
+        @Override
+        public int waitingThreads() {
+            return buffer.budget().waitingThreads();
+        }
+
+        @Override
+        public long written() {
+            return buffer.incomplete().totals().written();
+        }
+
+        @Override
+        public long notWritten() {
+            return buffer.incomplete().totals().notWritten();
+        }
+
+        @Override
+        public long unknown() {
+            return buffer.incomplete().totals().unknown();
+        }
+    }
+}

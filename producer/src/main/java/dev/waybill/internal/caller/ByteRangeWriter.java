@@ -1,0 +1,186 @@
+package dev.waybill.internal.caller;
+
+import dev.waybill.delivery.TopicWriter;
+import dev.waybill.internal.buffer.PartitionBuffer;
+import dev.waybill.internal.buffer.ProducerBatch;
+import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.Routing;
+import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.completion.CallbackExecutor;
+import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.wire.batch.HeaderBlock;
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@link TopicWriter}. It takes the same steps as {@link RecordSender}, with the record held in its own fields. */
+final class ByteRangeWriter implements TopicWriter {
+    private static final Logger LOG = LoggerFactory.getLogger(ByteRangeWriter.class);
+    private static final long NOW = -1;
+
+    private final RecordAccumulator accumulator;
+    private final Clock clock;
+    private final Topic topic;
+    private final @Nullable CustomPartitioner partitioner;
+    private final HeaderBlock headers = new HeaderBlock();
+    private Listener listener = new LoggingListener();
+
+    private byte @Nullable [] key;
+    private int keyOffset;
+    private int keyLength = -1;
+    private long timestampMs = NOW;
+    private int partition = Routing.ANY_PARTITION;
+
+    ByteRangeWriter(RecordAccumulator accumulator, Topic topic, @Nullable CustomPartitioner partitioner) {
+        this.accumulator = accumulator;
+        this.clock = accumulator.clock();
+        this.topic = topic;
+        this.partitioner = partitioner;
+    }
+
+    @Override
+    public TopicWriter listener(Listener listener) {
+        this.listener = Objects.requireNonNull(listener, "listener");
+        return this;
+    }
+
+    @Override
+    public TopicWriter key(byte @Nullable [] bytes, int offset, int length) {
+        keyLength = checked(bytes, offset, length);
+        keyOffset = offset;
+        // A caller reuses one array, and storing a reference costs the collector more than comparing it.
+        if (key != bytes) {
+            key = bytes;
+        }
+        return this;
+    }
+
+    @Override
+    public TopicWriter header(
+            byte[] name, int nameOffset, int nameLength, byte @Nullable [] value, int valueOffset, int valueLength) {
+        Objects.checkFromIndexSize(nameOffset, nameLength, name.length);
+        headers.add(name, nameOffset, nameLength, value, valueOffset, checked(value, valueOffset, valueLength));
+        return this;
+    }
+
+    @Override
+    public TopicWriter timestamp(long epochMs) {
+        if (epochMs < 0) {
+            throw new IllegalArgumentException("A timestamp cannot be negative: " + epochMs);
+        }
+        timestampMs = epochMs;
+        return this;
+    }
+
+    @Override
+    public TopicWriter partition(int partition) {
+        if (partition < 0) {
+            throw new IllegalArgumentException("A partition cannot be negative: " + partition);
+        }
+        this.partition = partition;
+        return this;
+    }
+
+    @Override
+    public void write(long id, byte @Nullable [] value, int offset, int length) {
+        long entryNs = clock.nanos();
+        try {
+            int valueLength = checked(value, offset, length);
+            accumulator.sendState().check();
+            append(id, value, offset, valueLength, entryNs);
+        } catch (ApiException refused) {
+            ProducerRecord<byte[], byte[]> record = copyOfRecord(value, offset, length);
+            // The listener may use this writer, and must find it ready for a new record.
+            clear();
+            accumulator.refuse(topic.name(), refused);
+            CallbackExecutor.call(listener, id, record, refused);
+        } finally {
+            clear();
+        }
+    }
+
+    private void append(long id, byte @Nullable [] value, int valueOffset, int valueLength, long entryNs) {
+        byte[] keyBytes = keyLength < 0 ? null : key;
+        PartitionBuffer partitionBuffer = null;
+        try {
+            topic.checkNotStopped();
+            Routing routing = topic.awaitRouting(partition, entryNs);
+            if (partitioner != null && partition == Routing.ANY_PARTITION) {
+                byte[] keyCopy = copy(keyBytes, keyOffset, keyLength);
+                byte[] valueCopy = copy(value, valueOffset, valueLength);
+                partition = partitioner.partition(topic.name(), keyCopy, keyCopy, valueCopy, valueCopy);
+                routing = topic.awaitRouting(partition, entryNs);
+            }
+            topic.checkNotStopped();
+            partitionBuffer = routing.partitionBuffer(partition, keyBytes, keyOffset, keyLength, entryNs);
+            int bytes = accumulator.checkedSize(keyLength, valueLength, headers);
+            long timeMs = timestampMs == NOW ? clock.epochMsSince(entryNs) : timestampMs;
+            ProducerBatch batch = partitionBuffer.reserve(bytes, ProducerBatch.WRITER_BYTES, entryNs, true);
+            try {
+                batch.batchResult().add(id, listener);
+                batch.builder()
+                        .append(timeMs, keyBytes, keyOffset, keyLength, value, valueOffset, valueLength, headers);
+            } finally {
+                partitionBuffer.publish(batch, bytes);
+            }
+        } catch (Exception failure) { // Scala and Kotlin partitioners throw checked exceptions too.
+            accumulator.noteFailure(topic, partitionBuffer, failure, failure instanceof ApiException);
+            throw failure;
+        } catch (Error thrown) {
+            accumulator.noteFailure(
+                    topic, partitionBuffer, new KafkaException("Writing failed: " + thrown, thrown), false);
+            throw thrown;
+        }
+    }
+
+    private void clear() {
+        keyLength = -1;
+        timestampMs = NOW;
+        partition = Routing.ANY_PARTITION;
+        headers.clear();
+    }
+
+    private ProducerRecord<byte[], byte[]> copyOfRecord(byte @Nullable [] value, int offset, int length) {
+        return new ProducerRecord<>(
+                topic.name(),
+                partition == Routing.ANY_PARTITION ? null : partition,
+                timestampMs == NOW ? null : timestampMs,
+                keyLength < 0 ? null : copy(key, keyOffset, keyLength),
+                copy(value, offset, length),
+                headers.toList());
+    }
+
+    /** The range's length, or -1 for a null array. A bad range must be found before the partition buffer is locked. */
+    private static int checked(byte @Nullable [] bytes, int offset, int length) {
+        if (bytes == null) {
+            return -1;
+        }
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        return length;
+    }
+
+    private static byte @Nullable [] copy(byte @Nullable [] bytes, int offset, int length) {
+        return bytes == null ? null : Arrays.copyOfRange(bytes, offset, offset + length);
+    }
+
+    /** Logs each cause once for a run of records that share it. */
+    private static final class LoggingListener implements Listener {
+        private volatile @Nullable Exception last;
+
+        @Override
+        public void onWritten(int partition, int count) {}
+
+        @Override
+        public void onFailed(long id, ProducerRecord<byte[], byte[]> record, Exception error) {
+            if (error != last) {
+                last = error;
+                LOG.error("Record {} for topic {} failed, perhaps with others after it.", id, record.topic(), error);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What runs on the application's threads: sending, and the calls that wait. Not public API. */
+@NullMarked
+package dev.waybill.internal.caller;
+
+import org.jspecify.annotations.NullMarked;

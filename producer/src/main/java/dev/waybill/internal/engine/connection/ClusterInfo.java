@@ -1,0 +1,44 @@
+package dev.waybill.internal.engine.connection;
+
+import dev.waybill.internal.wire.ApiVersions;
+import org.jspecify.annotations.Nullable;
+
+/** What holds for the whole cluster, whichever broker said it. */
+public final class ClusterInfo {
+    private @Nullable String id;
+    private int replacements;
+    private long featuresEpoch = Long.MIN_VALUE;
+    private int transactionVersion;
+
+    public @Nullable String id() {
+        return id;
+    }
+
+    /**
+     * How often the bootstrap addresses have led to a different cluster, in which no old id or epoch means anything.
+     */
+    public int replacements() {
+        return replacements;
+    }
+
+    /** Whether partitions join a transaction by being written to. Only the finalized feature proves it. */
+    public boolean hasTransactionsV2() {
+        return transactionVersion >= 2;
+    }
+
+    /** Takes the id from a metadata reply. */
+    public void identify(@Nullable String clusterId) {
+        if (id != null && clusterId != null && !id.equals(clusterId)) {
+            replacements++;
+            featuresEpoch = Long.MIN_VALUE;
+        }
+        id = clusterId;
+    }
+
+    void learn(ApiVersions.Reply versions) {
+        if (versions.featuresEpoch() >= featuresEpoch) {
+            featuresEpoch = versions.featuresEpoch();
+            transactionVersion = versions.transactionVersion();
+        }
+    }
+}

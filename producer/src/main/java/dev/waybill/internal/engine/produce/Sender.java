@@ -1,0 +1,162 @@
+package dev.waybill.internal.engine.produce;
+
+import dev.waybill.internal.buffer.PartitionBuffer;
+import dev.waybill.internal.buffer.ProducerBatch;
+import dev.waybill.internal.engine.cluster.MetadataUpdater;
+import dev.waybill.internal.engine.cluster.TrackedTopic;
+import dev.waybill.internal.engine.connection.Connection;
+import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.producerid.ProducerIdManager;
+import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.support.IntrusiveList;
+import dev.waybill.internal.support.Nanos;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes batches from their partition buffers to their verdicts. It owns a sender for each partition and each broker in
+ * use.
+ */
+public final class Sender {
+    /** How long a broker that the cluster has dropped is given to answer, before its batches go to the new leaders. */
+    private static final long DROPPED_BROKER_GRACE_NS = 2000 * Nanos.PER_MS;
+
+    private final EngineContext context;
+    private final MetadataUpdater metadataUpdater;
+    private final ProducerIdManager producerIds;
+    private final Compressor compressor;
+    private final RetryLog retryLog;
+    private final Stalls stalls = new Stalls();
+    private final Map<PartitionBuffer, PartitionSender> partitions = new HashMap<>();
+    private final IntrusiveList<PartitionSender> active = new IntrusiveList<>();
+    private final Map<Endpoint, BrokerSender> brokers = new LinkedHashMap<>();
+
+    public Sender(EngineContext context, MetadataUpdater metadataUpdater, ProducerIdManager producerIds) {
+        this.context = context;
+        this.metadataUpdater = metadataUpdater;
+        this.producerIds = producerIds;
+        this.compressor = new Compressor(context.accumulator());
+        this.retryLog = new RetryLog(context);
+    }
+
+    public Stalls stalls() {
+        return stalls;
+    }
+
+    public void add(ProducerBatch batch) {
+        TrackedTopic topic = metadataUpdater.use(batch.partitionBuffer().topic());
+        PartitionSender partition = partitions.get(batch.partitionBuffer());
+        if (partition == null) {
+            partition = new PartitionSender(context, this, batch.partitionBuffer(), topic);
+            partitions.put(batch.partitionBuffer(), partition);
+        }
+        partition.add(batch);
+    }
+
+    public void filled(PartitionBuffer partitionBuffer) {
+        PartitionSender partition = partitions.get(partitionBuffer);
+        if (partition != null) {
+            partition.advance();
+        }
+    }
+
+    /** Sends what is due, which with {@code flushing} is everything. */
+    public void work(boolean flushing) {
+        if (producerIds.takeChange()) {
+            advanceAll();
+        }
+        boolean hurried = context.accumulator().mailbox().takeHurry();
+        for (BrokerSender broker : List.copyOf(brokers.values())) {
+            if (hurried) {
+                broker.hurry();
+            }
+            broker.work(flushing);
+            broker.connection().checkTimeouts();
+            retireIfGone(broker);
+        }
+    }
+
+    /** Whether the engine will have a pass within moments, at which newly opened batches would first be due. */
+    public boolean isLingering() {
+        boolean lingering = false;
+        for (BrokerSender broker : brokers.values()) {
+            lingering |= broker.isLingering();
+        }
+        return lingering;
+    }
+
+    private void retireIfGone(BrokerSender broker) {
+        Endpoint listed = metadataUpdater.broker(broker.endpoint().nodeId());
+        if (broker.endpoint().equals(listed)) {
+            return;
+        }
+        Connection connection = broker.connection();
+        // Without idempotence, giving up on an answer could duplicate records, so the request timeout decides.
+        boolean mayGiveUp = context.settings().delivery().idempotent();
+        if (!broker.hasWork() || (mayGiveUp && connection.silenceNs() > DROPPED_BROKER_GRACE_NS)) {
+            brokers.remove(broker.endpoint());
+            connection.close(listed == null ? "the cluster no longer lists that broker" : "it has a new address");
+        }
+    }
+
+    /** Closes connections gently where acks=0 leaves requests unconfirmed, and says whether that is done. */
+    public boolean shutDown() {
+        if (context.settings().delivery().acks() != 0) {
+            return true;
+        }
+        boolean done = true;
+        for (BrokerSender broker : List.copyOf(brokers.values())) {
+            broker.connection().finish();
+            broker.connection().checkTimeouts();
+            done &= broker.connection().isClosed();
+        }
+        return done;
+    }
+
+    /** Closes every connection and gives every batch its verdict. The id manager must have been halted. */
+    public void stop() {
+        compressor.close();
+        List.copyOf(brokers.values()).forEach(broker -> broker.connection().close("the producer has stopped"));
+        advanceAll();
+    }
+
+    private void advanceAll() {
+        active.members().forEach(PartitionSender::advance);
+    }
+
+    BrokerSender senderFor(Endpoint endpoint) {
+        BrokerSender sender = brokers.get(endpoint);
+        if (sender == null) {
+            sender = new BrokerSender(context, this, endpoint);
+            brokers.put(endpoint, sender);
+            context.timers().again();
+        }
+        return sender;
+    }
+
+    void activate(PartitionSender partition) {
+        active.add(partition.activeNode);
+    }
+
+    void deactivate(PartitionSender partition) {
+        active.remove(partition.activeNode);
+    }
+
+    MetadataUpdater metadataUpdater() {
+        return metadataUpdater;
+    }
+
+    ProducerIdManager producerIds() {
+        return producerIds;
+    }
+
+    Compressor compressor() {
+        return compressor;
+    }
+
+    RetryLog retryLog() {
+        return retryLog;
+    }
+}

@@ -1,5 +1,0 @@
-/** What runs on the application's threads: sending, and the calls that wait. Not public API. */
-@NullMarked
-package dev.waybill.internal.intake;
-
-import org.jspecify.annotations.NullMarked;
