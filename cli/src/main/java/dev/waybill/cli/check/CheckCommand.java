@@ -60,7 +60,7 @@ public final class CheckCommand extends Subcommand {
         Report report;
         shell.err().status("checking...");
         try {
-            report = new Checkup(target).run(topic);
+            report = new ClusterCheck(target).run(topic);
         } finally {
             shell.err().status("");
         }

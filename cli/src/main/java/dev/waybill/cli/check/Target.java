@@ -94,12 +94,12 @@ final class Target {
     }
 
     Admin newAdmin() {
-        Map<String, Object> impatient = new HashMap<>(settings);
-        impatient.remove(AdminClientConfig.RETRIES_CONFIG);
-        impatient.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
-        impatient.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
+        Map<String, Object> withTimeouts = new HashMap<>(settings);
+        withTimeouts.remove(AdminClientConfig.RETRIES_CONFIG);
+        withTimeouts.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
+        withTimeouts.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
         try {
-            return Admin.create(impatient);
+            return Admin.create(withTimeouts);
         } catch (KafkaException e) {
             throw unusable(e);
         }
@@ -107,10 +107,10 @@ final class Target {
 
     /** A producer whose questions about a topic cannot create it. */
     Producer<byte[], byte[]> newProducer() {
-        Map<String, Object> impatient = new HashMap<>(settings);
-        impatient.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout.toMillis());
-        impatient.put(CREATE_TOPICS, "false");
-        return ProducerSettings.newProducer(impatient);
+        Map<String, Object> withTimeouts = new HashMap<>(settings);
+        withTimeouts.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout.toMillis());
+        withTimeouts.put(CREATE_TOPICS, "false");
+        return ProducerSettings.newProducer(withTimeouts);
     }
 
     private static UsageException unusable(KafkaException cause) {

@@ -20,7 +20,7 @@ public final class DemoCommand extends Subcommand {
     public int run(Shell shell) throws ExecutionException, InterruptedException {
         shell.err().println("Starting three Kafka brokers...");
         try (Sandbox kafka = Sandbox.builder().brokers(3).proxied().start()) {
-            new Story(kafka, shell.out()).tell();
+            new DemoSteps(kafka, shell.out()).run();
         }
         return ExitStatus.OK;
     }

@@ -10,24 +10,24 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the records on schedule, in transactions or not, and gives every verdict to the tally. */
+/** Sends the records on schedule, in transactions or not, and gives every verdict to the stats. */
 final class Load {
     private final Producer<byte[], byte[]> producer;
     private final Records records;
     private final Schedule schedule;
-    private final Tally tally;
+    private final PerfStats stats;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private long startNs;
     private long sent;
 
-    Load(Producer<byte[], byte[]> producer, Records records, Schedule schedule, Tally tally) {
+    Load(Producer<byte[], byte[]> producer, Records records, Schedule schedule, PerfStats stats) {
         this.producer = producer;
         this.records = records;
         this.schedule = schedule;
-        this.tally = tally;
+        this.stats = stats;
     }
 
-    /** Returns when every record that was sent has its verdict. An error that ends the run early goes to the tally. */
+    /** Returns when every record that was sent has its verdict. An error that ends the run early goes to the stats. */
     void run(@Nullable Duration transactionLength) throws InterruptedException {
         try {
             // Finding the cluster is not part of the measurement.
@@ -36,7 +36,7 @@ final class Load {
                 producer.initTransactions();
             }
             startNs = System.nanoTime();
-            tally.start(startNs);
+            stats.start(startNs);
             if (transactionLength == null) {
                 sendFor(Long.MAX_VALUE);
                 producer.flush();
@@ -47,11 +47,11 @@ final class Load {
             }
         } catch (KafkaException | IllegalStateException e) {
             if (!isStopped()) {
-                tally.endedBy(e);
+                stats.endedBy(e);
                 producer.close(Duration.ZERO);
             }
         }
-        tally.finish(sent);
+        stats.finish(sent);
     }
 
     /** Ends the run from another thread. Closing the producer also frees a sender that waits for room. */
@@ -81,7 +81,7 @@ final class Load {
                 return;
             }
             int bytes = record.value().length;
-            producer.send(record, (metadata, error) -> tally.verdict(index, bytes, dueNs, error));
+            producer.send(record, (metadata, error) -> stats.verdict(index, bytes, dueNs, error));
             sent++;
             nowNs = System.nanoTime();
         } while (hasMore() && nextSendNs(nowNs) - beganNs < lengthNs);
@@ -93,17 +93,17 @@ final class Load {
 
     private void transact(Duration length) throws InterruptedException {
         producer.beginTransaction();
-        tally.beginTransaction();
+        stats.beginTransaction();
         sendFor(TimeUnit.NANOSECONDS.convert(length));
         if (isStopped()) {
             return;
         }
         try {
             producer.commitTransaction();
-            tally.committed();
+            stats.committed();
         } catch (KafkaException e) {
             if (FailedCommit.outcome(e, this::aborts) == Outcome.UNKNOWN) {
-                tally.commitInDoubt();
+                stats.commitInDoubt();
             }
             throw e;
         }

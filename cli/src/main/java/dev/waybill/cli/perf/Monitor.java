@@ -14,7 +14,7 @@ final class Monitor {
     private static final long STALL_REMINDER_NS = TimeUnit.SECONDS.toNanos(15);
 
     private final Shell shell;
-    private final Tally tally;
+    private final PerfStats stats;
     private final Supplier<Health> health;
     private final LiveView view;
     private final long intervalMs;
@@ -22,9 +22,9 @@ final class Monitor {
     private final Thread thread = new Thread(this::watch, "waybill-perf-monitor");
     private long nextStallNoticeNs = System.nanoTime();
 
-    Monitor(Shell shell, Tally tally, Supplier<Health> health, long planned, Duration interval) {
+    Monitor(Shell shell, PerfStats stats, Supplier<Health> health, long planned, Duration interval) {
         this.shell = shell;
-        this.tally = tally;
+        this.stats = stats;
         this.health = health;
         this.view = new LiveView(shell.err(), planned);
         this.intervalMs = interval.toMillis();
@@ -58,10 +58,10 @@ final class Monitor {
             if (stopped.await(Math.min(leftMs, FRAME_MS), TimeUnit.MILLISECONDS)) {
                 return false;
             }
-            Window frame = tally.takeRecent();
+            Window frame = stats.takeRecent();
             interval.add(frame);
             nameStall();
-            view.show(frame, tally.verdicts(), tally.failed());
+            view.show(frame, stats.verdicts(), stats.failed());
         }
         shell.err().status("");
         shell.out().println(interval.endingAt(System.nanoTime()).progressLine());

@@ -70,13 +70,13 @@ public final class PerfCommand extends Subcommand {
     public int run(Shell shell) throws InterruptedException {
         validate();
         Records source = recordOptions.records(topic);
-        Tally tally = new Tally(warmup);
+        PerfStats stats = new PerfStats(warmup);
         Map<String, String> settings = producerOptions.settings();
         ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
         WaybillProducer<byte[], byte[]> producer = ProducerSettings.newProducer(settings);
-        Load load = new Load(producer, source, new Schedule(records, throughput), tally);
+        Load load = new Load(producer, source, new Schedule(records, throughput), stats);
         shell.interrupts().listen(() -> load.stop(shell.interrupts().repeated() ? Duration.ZERO : DRAIN));
-        Monitor monitor = new Monitor(shell, tally, producer::health, records, Duration.ofMillis(intervalMs));
+        Monitor monitor = new Monitor(shell, stats, producer::health, records, Duration.ofMillis(intervalMs));
         Map<String, Object> metrics;
         try {
             monitor.start();
@@ -86,7 +86,7 @@ public final class PerfCommand extends Subcommand {
             monitor.stop();
             producer.close(Duration.ZERO);
         }
-        Results results = new Results(tally, records, ProducerSettings.isUnacknowledged(settings));
+        Results results = new Results(stats, records, ProducerSettings.isUnacknowledged(settings));
         results.print(shell);
         Results.printMetrics(metrics, shell.out());
         return shell.interrupts().exitStatus(results.exitStatus());

@@ -1,7 +1,7 @@
 package dev.waybill.cli.perf;
 
-import dev.waybill.cli.perf.Tally.Cause;
-import dev.waybill.cli.perf.Tally.Counts;
+import dev.waybill.cli.perf.PerfStats.Cause;
+import dev.waybill.cli.perf.PerfStats.Counts;
 import dev.waybill.cli.shell.ExitStatus;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.Shell;
@@ -18,33 +18,33 @@ import org.apache.kafka.common.MetricName;
  *
  * @param unconfirmed whether {@code acks} was 0
  */
-record Results(Tally tally, long planned, boolean unconfirmed) {
+record Results(PerfStats stats, long planned, boolean unconfirmed) {
     void print(Shell shell) {
-        tally.ending().ifPresent(error -> shell.err().error(Text.describe(error)));
-        Counts counts = tally.counts();
+        stats.ending().ifPresent(error -> shell.err().error(Text.describe(error)));
+        Counts counts = stats.counts();
         if (counts.written() < planned) {
             printShortfall(counts, shell.out());
         }
         if (unconfirmed) {
             shell.err().warning("with acks=0 these records are unconfirmed, and latency ends at the socket");
         }
-        shell.out().println(Style.STRONG, tally.whole().resultLine("records"));
-        tally.afterWarmup()
+        shell.out().println(Style.STRONG, stats.whole().resultLine("records"));
+        stats.afterWarmup()
                 .ifPresent(steady -> shell.out().println(Style.STRONG, steady.resultLine("steady state records")));
     }
 
     private void printShortfall(Counts counts, Output out) {
         String line = counts.written() + " written, " + counts.notWritten() + " not written, " + counts.unknown()
                 + " unknown";
-        long unsent = planned - tally.verdicts();
+        long unsent = planned - stats.verdicts();
         out.println(Style.BAD, unsent == 0 ? line : line + "; " + unsent + " never sent");
-        for (Cause cause : tally.causes()) {
+        for (Cause cause : stats.causes()) {
             out.println("  " + cause.count() + " x " + cause.message());
         }
     }
 
     int exitStatus() {
-        Counts counts = tally.counts();
+        Counts counts = stats.counts();
         if (counts.unknown() > 0) {
             return ExitStatus.UNKNOWN;
         }

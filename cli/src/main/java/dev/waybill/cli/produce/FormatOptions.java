@@ -113,7 +113,7 @@ final class FormatOptions {
             properties.putAll(Settings.load(readerConfig));
         }
         properties.putAll(Settings.parse("--reader-property", readerProperties));
-        refuseMisfits(!properties.isEmpty());
+        refuseUnusedFlags(!properties.isEmpty());
         if (lineReader != null && usesPlugin()) {
             if (topic != null) {
                 properties.putIfAbsent("topic", topic);
@@ -128,7 +128,7 @@ final class FormatOptions {
         };
     }
 
-    private void refuseMisfits(boolean hasProperties) {
+    private void refuseUnusedFlags(boolean hasProperties) {
         onlyWith("-K", keySeparator != null, Kind.LINES);
         onlyWith("--reader-property", hasProperties, Kind.LINES);
         onlyWith("--line-reader", usesPlugin(), Kind.LINES);

@@ -3,20 +3,20 @@ package dev.waybill.cli.produce;
 import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.cluster.Connection;
-import dev.waybill.cli.produce.cluster.Watch;
+import dev.waybill.cli.produce.cluster.LoadMonitor;
 import dev.waybill.cli.produce.format.Input;
-import dev.waybill.cli.produce.input.Fingerprint;
+import dev.waybill.cli.produce.input.InputDigest;
 import dev.waybill.cli.produce.input.Stop;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.report.Rejects;
 import dev.waybill.cli.produce.report.Summary;
-import dev.waybill.cli.produce.report.Summary.Assurance;
+import dev.waybill.cli.produce.report.Summary.Confirmation;
 import dev.waybill.cli.produce.send.Delivery;
 import dev.waybill.cli.produce.send.DirectDelivery;
 import dev.waybill.cli.produce.send.DryRun;
+import dev.waybill.cli.produce.send.GiveUpPolicy;
+import dev.waybill.cli.produce.send.InteractiveDelivery;
 import dev.waybill.cli.produce.send.Loader;
-import dev.waybill.cli.produce.send.Patience;
-import dev.waybill.cli.produce.send.SpokenDelivery;
 import dev.waybill.cli.produce.send.transaction.AtomicDelivery;
 import dev.waybill.cli.produce.send.transaction.ResumableDelivery;
 import dev.waybill.cli.shell.Shell;
@@ -34,7 +34,7 @@ final class Load {
     private final Map<String, String> settings;
     private final Reading reading;
     private final Stop stop;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
 
     private Summary.@Nullable Unread unread;
     private Duration elapsed = Duration.ZERO;
@@ -42,10 +42,10 @@ final class Load {
     /**
      * The input side of a load.
      *
-     * @param fingerprint fed by the input, if the load is resumable
+     * @param digest fed by the input, if the load is resumable
      * @param prompting whether a person is typing the input
      */
-    record Reading(Input input, Stop stop, @Nullable Fingerprint fingerprint, boolean prompting) {}
+    record Reading(Input input, Stop stop, @Nullable InputDigest digest, boolean prompting) {}
 
     Load(Shell shell, SendOptions options, RecordOptions records, Map<String, String> settings, Reading reading) {
         this.shell = shell;
@@ -54,46 +54,46 @@ final class Load {
         this.settings = settings;
         this.reading = reading;
         this.stop = reading.stop();
-        this.ledger = new Ledger(stop, options.failFast);
+        this.outcomes = new OutcomeCounter(stop, options.failFast);
     }
 
     Summary run() throws IOException {
-        Assurance assurance =
-                ProducerSettings.isUnacknowledged(settings) ? Assurance.UNCONFIRMED : Assurance.ACKNOWLEDGED;
+        Confirmation confirmation =
+                ProducerSettings.isUnacknowledged(settings) ? Confirmation.UNCONFIRMED : Confirmation.ACKNOWLEDGED;
         if (options.dryRun) {
-            assurance = Assurance.DRY_RUN;
-            deliver(new DryRun(options.json ? shell.err() : shell.out(), ledger, stop));
+            confirmation = Confirmation.DRY_RUN;
+            deliver(new DryRun(options.json ? shell.err() : shell.out(), outcomes, stop));
         } else if (options.sandbox) {
             sendToSandbox();
         } else {
             send(UnaryOperator.identity());
         }
-        return new Summary(ledger.totals(), assurance, elapsed, unread, options.rejects, reading.input());
+        return new Summary(outcomes.totals(), confirmation, elapsed, unread, options.rejects, reading.input());
     }
 
     private void sendToSandbox() throws IOException {
-        try (Trial trial = new Trial(shell.err())) {
+        try (SandboxRun sandboxRun = new SandboxRun(shell.err())) {
             String topic = records.topic();
             if (topic != null && !"false".equals(settings.get("waybill.create.topics"))) {
-                trial.createTopic(topic, records.partition());
+                sandboxRun.createTopic(topic, records.partition());
             }
-            settings.put(ClusterOptions.SERVERS, trial.address());
+            settings.put(ClusterOptions.SERVERS, sandboxRun.address());
             // Interceptors may change records, and then there is nothing to compare their contents with.
-            send(ProducerSettings.hasInterceptors(settings) ? UnaryOperator.identity() : trial::observing);
-            trial.readBack(ledger);
+            send(ProducerSettings.hasInterceptors(settings) ? UnaryOperator.identity() : sandboxRun::observing);
+            sandboxRun.readBack(outcomes);
         }
     }
 
     private void send(UnaryOperator<Delivery> observer) throws IOException {
-        boolean atomic = settings.containsKey(SendOptions.TRANSACTIONAL_ID) && reading.fingerprint() == null;
+        boolean atomic = settings.containsKey(SendOptions.TRANSACTIONAL_ID) && reading.digest() == null;
         boolean timeoutIsOurs = atomic && !settings.containsKey(SendOptions.TRANSACTION_TIMEOUT);
         if (timeoutIsOurs) {
             settings.put(SendOptions.TRANSACTION_TIMEOUT, Long.toString(AtomicDelivery.TIMEOUT.toMillis()));
         }
         ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
         try (Connection connection = new Connection(settings)) {
-            Watch watch = Watch.start(connection, ledger, reading.input(), shell, reading.prompting());
-            try (watch) {
+            LoadMonitor monitor = LoadMonitor.start(connection, outcomes, reading.input(), shell, reading.prompting());
+            try (monitor) {
                 deliver(observer.apply(choose(connection, timeoutIsOurs)));
             }
         }
@@ -101,32 +101,33 @@ final class Load {
 
     private Delivery choose(Connection connection, boolean timeoutIsOurs) {
         ResumableDelivery.Name name = options.resume(records.topic());
-        Fingerprint fingerprint = reading.fingerprint();
-        if (name != null && fingerprint != null) {
-            return new ResumableDelivery(connection, ledger, stop, shell.err(), name, fingerprint);
+        InputDigest digest = reading.digest();
+        if (name != null && digest != null) {
+            return new ResumableDelivery(connection, outcomes, stop, shell.err(), name, digest);
         }
         String transactionalId = settings.get(SendOptions.TRANSACTIONAL_ID);
         if (transactionalId != null) {
-            var terms = new AtomicDelivery.Terms(transactionalId, records.topic(), timeoutIsOurs);
-            return new AtomicDelivery(connection, ledger, stop, shell.err(), terms);
+            var options = new AtomicDelivery.Options(transactionalId, records.topic(), timeoutIsOurs);
+            return new AtomicDelivery(connection, outcomes, stop, shell.err(), options);
         }
         if (reading.prompting()) {
-            return new SpokenDelivery(connection, ledger, shell.err());
+            return new InteractiveDelivery(connection, outcomes, shell.err());
         }
-        Patience patience = new Patience(ProducerSettings.shortestTimeout(settings), records.topic() != null);
-        return new DirectDelivery(connection, ledger, stop, patience, options.sync);
+        GiveUpPolicy giveUpPolicy =
+                new GiveUpPolicy(ProducerSettings.shortestTimeout(settings), records.topic() != null);
+        return new DirectDelivery(connection, outcomes, stop, giveUpPolicy, options.sync);
     }
 
     private void deliver(Delivery delivery) throws IOException {
         Input input = reading.input();
-        boolean append = reading.fingerprint() != null;
+        boolean append = reading.digest() != null;
         try (Rejects rejects = options.rejects == null ? null : Rejects.open(options.rejects, append, input)) {
             if (rejects != null) {
-                ledger.saveTo(rejects);
+                outcomes.saveTo(rejects);
             }
             shell.interrupts().listen(() -> stop.drain("the load was interrupted"));
             long startNs = System.nanoTime();
-            unread = new Loader(input, delivery, options.rate(), stop, ledger)
+            unread = new Loader(input, delivery, options.rate(), stop, outcomes)
                     .run()
                     .orElse(null);
             elapsed = Duration.ofNanos(System.nanoTime() - startNs);

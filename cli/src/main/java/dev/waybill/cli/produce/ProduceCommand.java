@@ -4,10 +4,10 @@ import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.format.Format;
 import dev.waybill.cli.produce.format.Input;
-import dev.waybill.cli.produce.format.Intake;
 import dev.waybill.cli.produce.format.Overrides;
+import dev.waybill.cli.produce.format.ReadContext;
 import dev.waybill.cli.produce.input.Encoding;
-import dev.waybill.cli.produce.input.Fingerprint;
+import dev.waybill.cli.produce.input.InputDigest;
 import dev.waybill.cli.produce.input.Source;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.Summary;
@@ -98,17 +98,17 @@ public final class ProduceCommand extends Subcommand {
         Format format = formats.format(records.topic(), records.hasFallbackKey(), shell.err()::warning);
         Overrides overrides = records.overrides(!sending.dryRun);
         boolean prompting = files.isEmpty() && shell.inIsTerminal() && formats.suitsPrompt();
-        Intake intake = new Intake(
+        ReadContext context = new ReadContext(
                 prompting ? Encoding.named("UTF-8") : formats.encoding(),
                 ProducerSettings.maxRecordSize(settings),
                 sending.rejects != null,
-                isResumable() ? new Fingerprint() : null,
+                isResumable() ? new InputDigest() : null,
                 shell.err()::warning);
         Stop stop = new Stop();
         try (InputStream prompt = prompting ? Prompt.open(shell.interrupts()) : null;
                 Input input =
-                        new Input(sources(prompt == null ? shell.in() : prompt), format, intake, overrides, stop)) {
-            Load.Reading reading = new Load.Reading(input, stop, intake.fingerprint(), prompting);
+                        new Input(sources(prompt == null ? shell.in() : prompt), format, context, overrides, stop)) {
+            Load.Reading reading = new Load.Reading(input, stop, context.digest(), prompting);
             return new Load(shell, sending, records, settings, reading).run();
         }
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Input;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.send.Delivery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -60,7 +60,7 @@ final class ReadBack {
     }
 
     /** What is wrong, if anything. A sum cannot leave out records that failed, so then only the numbers are compared. */
-    Optional<String> discrepancy(Ledger.Totals totals) {
+    Optional<String> discrepancy(OutcomeCounter.Totals totals) {
         if (found.records < totals.written() || found.records > totals.written() + totals.unknown()) {
             return Optional.of("the sandbox holds " + found.records + " records, which is not what was counted");
         }

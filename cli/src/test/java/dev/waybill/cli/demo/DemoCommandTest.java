@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class DemoCommandTest {
     @Test
-    void tellsItsStoryFromWhatTheClusterHolds() {
+    void showsWhatTheClusterHoldsAfterEachStep() {
         Run run = Run.waybill("demo");
 
         assertThat(run.status()).as("%s", run).isZero();

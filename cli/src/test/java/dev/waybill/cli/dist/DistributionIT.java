@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DistributionIT {
     private static final String VERSION = System.getProperty("waybill.version");
     private static final String VERSION_LINE = "waybill " + VERSION + "\n";
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     @TempDir
     private static Path folder;
@@ -68,7 +68,7 @@ class DistributionIT {
         Script terminated = waybill(Map.of(), "sandbox");
         Script killed = waybill(Map.of(), "sandbox");
         try {
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() ->
                             terminated.err().contains("Ready") && killed.err().contains("Ready"));
             List<ProcessHandle> children = Stream.of(terminated, killed)
@@ -79,7 +79,7 @@ class DistributionIT {
             killed.process().destroyForcibly();
 
             assertThat(terminated.expect(143).err()).contains("its data is removed");
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .untilAsserted(() -> assertThat(children).isNotEmpty().noneMatch(DistributionIT::isRunning));
         } finally {
             terminated.process().destroyForcibly();
@@ -94,7 +94,7 @@ class DistributionIT {
         for (Script first : List.of(waybill(cached, "--version"), waybill(cached, "--version"))) {
             assertQuiet(first);
         }
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreException(NoSuchFileException.class)
                 .untilAsserted(() -> assertThat(list(cache.resolve("waybill")))
                         .singleElement()

@@ -30,7 +30,7 @@ class PerfCommandTest {
     private static final String RESULT =
             " sent, \\d+\\.\\d{6} records/sec \\(\\d+\\.\\d\\d MB/sec\\), \\d+\\.\\d\\d ms avg"
                     + " latency, \\d+\\.\\d\\d ms max latency, (\\d+) ms 50th, \\d+ ms 95th, \\d+ ms 99th, \\d+ ms 99.9th\\.\n";
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final Sandbox kafka = SharedKafka.get();
     private final String topic = "perf-" + UUID.randomUUID();
@@ -101,7 +101,7 @@ class PerfCommandTest {
                 kafka.proxy().client("perf-producer-client").api(Api.PRODUCE).holdReply()) {
             Run run = start("--num-records 1 --throughput 1 --record-size 1");
             silence.awaitHit();
-            await().atMost(PATIENCE).until(() -> run.err().contains("still waiting"));
+            await().atMost(TIMEOUT).until(() -> run.err().contains("still waiting"));
             new Thread(() -> run.signal(ExitStatus.INTERRUPTED)).start();
             run.signal(ExitStatus.INTERRUPTED);
 
@@ -127,7 +127,7 @@ class PerfCommandTest {
     @Test
     void aSignalDrainsAndReports() {
         Run run = start("--num-records 1000000 --throughput 500 --record-size 10 --reporting-interval 100");
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .untilAsserted(() -> assertThat(run.out())
                         .containsPattern("[1-9]\\d* records sent, \\d+\\.\\d records/sec .* ms max latency\\.\n"));
 
@@ -152,7 +152,7 @@ class PerfCommandTest {
                     + " -X buffer.memory=200000");
             stall.awaitHit();
             long before = run.out().lines().count();
-            await().atMost(PATIENCE).until(() -> run.out().lines().count() >= before + 8);
+            await().atMost(TIMEOUT).until(() -> run.out().lines().count() >= before + 8);
         }
 
         assertThat(run.status()).as("%s", run).isZero();

@@ -3,7 +3,7 @@ package dev.waybill.cli.produce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -54,7 +54,7 @@ class ReadBackTest {
     }
 
     private Optional<String> discrepancyIfWritten(long written) {
-        return readBack.discrepancy(new Ledger.Totals(written, 0, 2 - written, 0, 0, List.of(), List.of()));
+        return readBack.discrepancy(new OutcomeCounter.Totals(written, 0, 2 - written, 0, 0, List.of(), List.of()));
     }
 
     private static ConsumerRecord<byte[], byte[]> stored(String topic, String key, String value) {

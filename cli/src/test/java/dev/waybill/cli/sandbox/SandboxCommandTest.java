@@ -16,7 +16,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class SandboxCommandTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private Pipe keyboard;
     private Run sandbox;
@@ -26,7 +26,7 @@ class SandboxCommandTest {
         keyboard = Pipe.open();
         sandbox = Run.start(Channels.newInputStream(keyboard.source()), "sandbox", "--brokers", "3", "-t", "prices");
         try {
-            await().atMost(PATIENCE).until(() -> sandbox.out().endsWith("\n"));
+            await().atMost(TIMEOUT).until(() -> sandbox.out().endsWith("\n"));
             String servers = sandbox.out().strip().replace("bootstrap.servers=", "");
             awaitCheck(servers, 0, "3 of 3 +2 +1 +accepted");
 
@@ -68,11 +68,11 @@ class SandboxCommandTest {
 
     private void order(String line, String answer) throws IOException {
         keyboard.sink().write(ByteBuffer.wrap((line + "\n").getBytes(UTF_8)));
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(sandbox.out()).containsPattern(answer));
+        await().atMost(TIMEOUT).untilAsserted(() -> assertThat(sandbox.out()).containsPattern(answer));
     }
 
     private static void awaitCheck(String servers, int status, String row) {
-        await().atMost(PATIENCE).untilAsserted(() -> {
+        await().atMost(TIMEOUT).untilAsserted(() -> {
             Run check = Run.waybill("check", "-b", servers, "-t", "prices");
             assertThat(check.out()).containsPattern(row);
             assertThat(check.status()).isEqualTo(status);

@@ -13,12 +13,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A load's clients, and what the {@link Watch} needs to know of them: when a record was last acknowledged, and what
+ * A load's clients, and what the {@link LoadMonitor} needs to know of them: when a record was last acknowledged, and what
  * the load is waiting for. Safe for several threads.
  */
 public final class Connection implements AutoCloseable {
-    /** By the time of a close every record has its verdict; this is only for goodbyes. */
-    private static final Duration FAREWELL = Duration.ofSeconds(2);
+    /** By the time of a close every record has its verdict; this only bounds closing the connections. */
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
     private final Map<String, String> settings;
     private final AtomicLong acknowledged = new AtomicLong();
@@ -126,7 +126,7 @@ public final class Connection implements AutoCloseable {
 
     @Override
     public void close() {
-        end(FAREWELL);
+        end(CLOSE_TIMEOUT);
     }
 
     private void end(Duration limit) {

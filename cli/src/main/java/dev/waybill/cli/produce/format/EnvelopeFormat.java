@@ -45,7 +45,7 @@ public final class EnvelopeFormat implements Format {
             "timestamp",
             "ts",
             "topic");
-    private static final Set<String> COMMENTARY =
+    private static final Set<String> IGNORED =
             Set.of("offset", "tstype", "broker", "file", "line", "outcome", "error", REJECTS_MARK);
 
     private final Framing framing;
@@ -58,19 +58,19 @@ public final class EnvelopeFormat implements Format {
     }
 
     @Override
-    public Reader open(InputStream in, Intake intake) throws IOException {
-        return new LineReader(intake.encoding().decode(in), framing, EXPANSION, intake, new Parser(intake));
+    public Reader open(InputStream in, ReadContext context) throws IOException {
+        return new LineReader(context.encoding().decode(in), framing, EXPANSION, context, new Parser(context));
     }
 
     private final class Parser implements LineReader.Parser {
-        private final Intake intake;
+        private final ReadContext context;
         private final TextCodec codec;
         private final Set<String> noticed = new HashSet<>();
         private boolean noticedSeconds;
 
-        Parser(Intake intake) {
-            this.intake = intake;
-            this.codec = new TextCodec(intake.encoding());
+        Parser(ReadContext context) {
+            this.context = context;
+            this.codec = new TextCodec(context.encoding());
         }
 
         @Override
@@ -92,7 +92,7 @@ public final class EnvelopeFormat implements Format {
                 entry.partition = (int) number(envelope.get("partition"), Integer.MAX_VALUE);
             }
             addHeaders(envelope.get("headers"), entry.headers);
-            noticeStrangers(envelope.keySet(), entry.id);
+            noticeUnknownMembers(envelope.keySet(), entry.id);
             noticeSeconds(entry);
             return true;
         }
@@ -143,18 +143,18 @@ public final class EnvelopeFormat implements Format {
         private void noticeSeconds(Entry entry) {
             if (!noticedSeconds && entry.timestamp >= LEAST_LIKE_SECONDS && entry.timestamp <= MOST_LIKE_SECONDS) {
                 noticedSeconds = true;
-                intake.notices()
+                context.notices()
                         .accept("the timestamp on line " + entry.id + " looks like seconds, but is sent as"
                                 + " milliseconds: that is in 1970, so the topic's retention may delete it at once");
             }
         }
 
         /** A misspelt "key" would otherwise send every record without one, in silence. */
-        private void noticeStrangers(Set<String> names, long line) {
+        private void noticeUnknownMembers(Set<String> names, long line) {
             for (String name : names) {
-                boolean stranger = !KNOWN.contains(name) && !COMMENTARY.contains(name);
-                if (stranger && noticed.size() < MOST_NOTICES && noticed.add(name)) {
-                    intake.notices()
+                boolean unknown = !KNOWN.contains(name) && !IGNORED.contains(name);
+                if (unknown && noticed.size() < MOST_NOTICES && noticed.add(name)) {
+                    context.notices()
                             .accept("\"" + name + "\", first on line " + line
                                     + ", is not a member of an envelope and is not sent");
                 }

@@ -13,8 +13,8 @@ public final class FileFormat implements Format {
     }
 
     @Override
-    public Reader open(InputStream in, Intake intake) {
-        Lines whole = new Lines(in, Framing.none(), intake.lineLimit(1), intake.fingerprint());
+    public Reader open(InputStream in, ReadContext context) {
+        Lines whole = new Lines(in, Framing.none(), context.lineLimit(1), context.digest());
         return new Reader() {
             private boolean taken;
 
@@ -28,7 +28,7 @@ public final class FileFormat implements Format {
                 if (!whole.next()) {
                     entry.value.set(new byte[0]);
                 } else if (whole.line().isNull()) {
-                    entry.unparseable(whole.line(), intake.tooLarge(whole.length()));
+                    entry.unparseable(whole.line(), context.tooLarge(whole.length()));
                 } else {
                     entry.value.set(
                             whole.line().array(),

@@ -11,7 +11,7 @@ public interface Format {
      *
      * @throws dev.waybill.cli.shell.UsageException if the source as a whole does not fit the flags
      */
-    Reader open(InputStream in, Intake intake) throws IOException;
+    Reader open(InputStream in, ReadContext context) throws IOException;
 
     /** Whether .gz and .zst files are unpacked first. */
     default boolean decompresses() {

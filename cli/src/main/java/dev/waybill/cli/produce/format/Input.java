@@ -14,7 +14,7 @@ public final class Input implements Closeable {
 
     private final List<Source> sources;
     private final Format format;
-    private final Intake intake;
+    private final ReadContext context;
     private final Overrides overrides;
     private final Stop stop;
 
@@ -24,10 +24,10 @@ public final class Input implements Closeable {
     private Format.@Nullable Reader reader;
 
     /** Opens nothing yet. There must be at least one source. */
-    public Input(List<Source> sources, Format format, Intake intake, Overrides overrides, Stop stop) {
+    public Input(List<Source> sources, Format format, ReadContext context, Overrides overrides, Stop stop) {
         this.sources = List.copyOf(sources);
         this.format = format;
-        this.intake = intake;
+        this.context = context;
         this.overrides = overrides;
         this.stop = stop;
     }
@@ -53,8 +53,8 @@ public final class Input implements Closeable {
         entry.id = id(current, entry.id);
         if (entry.parsed) {
             overrides.applyTo(entry);
-            if (entry.size() > intake.maxRecordSize()) {
-                entry.problem = intake.tooLarge(entry.size());
+            if (entry.size() > context.maxRecordSize()) {
+                entry.problem = context.tooLarge(entry.size());
             }
         }
         return true;
@@ -63,7 +63,7 @@ public final class Input implements Closeable {
     private Format.Reader reader() throws IOException {
         if (reader == null) {
             stream = sources.get(current).open(format.decompresses(), stop, whenIdle);
-            reader = format.open(stream, intake);
+            reader = format.open(stream, context);
         }
         return reader;
     }

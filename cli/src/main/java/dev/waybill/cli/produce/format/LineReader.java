@@ -13,7 +13,7 @@ public final class LineReader implements Format.Reader {
 
     private final Lines lines;
     private final boolean converted;
-    private final Intake intake;
+    private final ReadContext context;
     private final Parser parser;
     private boolean lookForCr;
 
@@ -23,13 +23,13 @@ public final class LineReader implements Format.Reader {
         boolean parse(Slice line, Entry entry) throws BadLine;
     }
 
-    /** For {@code expansion} see {@link Intake#lineLimit}. */
-    public LineReader(Encoding.Decoded in, Framing framing, int expansion, Intake intake, Parser parser) {
-        this.lines = new Lines(in.bytes(), framing, intake.lineLimit(expansion), intake.fingerprint());
+    /** For {@code expansion} see {@link ReadContext#lineLimit}. */
+    public LineReader(Encoding.Decoded in, Framing framing, int expansion, ReadContext context, Parser parser) {
+        this.lines = new Lines(in.bytes(), framing, context.lineLimit(expansion), context.digest());
         this.converted = in.converted();
-        this.intake = intake;
+        this.context = context;
         this.parser = parser;
-        this.lookForCr = framing.keepsLoneCr() && !intake.encoding().isBytes();
+        this.lookForCr = framing.keepsLoneCr() && !context.encoding().isBytes();
     }
 
     @Override
@@ -60,14 +60,14 @@ public final class LineReader implements Format.Reader {
     private void noticeCr() {
         lookForCr = false;
         if (lines.line().find(CR, lines.line().start()) >= 0) {
-            intake.notices().accept("line 1 holds a CR, which is data; if CR ends the lines, give --delimiter '\\r'");
+            context.notices().accept("line 1 holds a CR, which is data; if CR ends the lines, give --delimiter '\\r'");
         }
     }
 
     private Slice checkedLine() throws BadLine {
         Slice line = lines.line();
         if (line.isNull()) {
-            throw new BadLine(intake.tooLarge(lines.length()));
+            throw new BadLine(context.tooLarge(lines.length()));
         }
         if (converted && line.find(UNDECODABLE, line.start()) >= 0) {
             throw TextCodec.undecodable();

@@ -29,23 +29,23 @@ public final class PluginFormat implements Format {
     }
 
     @Override
-    public Reader open(InputStream in, Intake intake) {
+    public Reader open(InputStream in, ReadContext context) {
         try {
             RecordReader plugin = type.getConstructor().newInstance();
             plugin.configure(properties);
-            Watched watched = new Watched(in);
-            return new Adapter(plugin, plugin.readRecords(watched), watched);
+            FailureTrackingInput tracked = new FailureTrackingInput(in);
+            return new Adapter(plugin, plugin.readRecords(tracked), tracked);
         } catch (ReflectiveOperationException | RuntimeException e) {
             throw new UsageException("cannot start " + type.getName(), e);
         }
     }
 
     /** A reader may take a failed read for the end of its input, as Scanner does, and make a record of half a line. */
-    private static final class Watched extends BulkInput {
+    private static final class FailureTrackingInput extends BulkInput {
         private final InputStream in;
         private @Nullable IOException failure;
 
-        Watched(InputStream in) {
+        FailureTrackingInput(InputStream in) {
             this.in = in;
         }
 
@@ -69,10 +69,10 @@ public final class PluginFormat implements Format {
     private static final class Adapter implements Reader {
         private final RecordReader plugin;
         private final Iterator<ProducerRecord<byte[], byte[]>> records;
-        private final Watched stream;
+        private final FailureTrackingInput stream;
         private long taken;
 
-        Adapter(RecordReader plugin, Iterator<ProducerRecord<byte[], byte[]>> records, Watched stream) {
+        Adapter(RecordReader plugin, Iterator<ProducerRecord<byte[], byte[]>> records, FailureTrackingInput stream) {
             this.plugin = plugin;
             this.stream = stream;
             this.records = records;

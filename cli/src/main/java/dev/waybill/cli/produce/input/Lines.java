@@ -15,7 +15,7 @@ public final class Lines {
     private final InputStream in;
     private final Framing framing;
     private final int limit;
-    private final @Nullable Fingerprint fingerprint;
+    private final @Nullable InputDigest digest;
     private final Slice line = new Slice();
 
     private byte[] buffer = new byte[CHUNK];
@@ -26,12 +26,12 @@ public final class Lines {
     private long number;
     private long nextNumber = 1;
 
-    /** Lines of up to {@code limit} bytes are held. Each byte passed, held or not, goes into the fingerprint. */
-    public Lines(InputStream in, Framing framing, int limit, @Nullable Fingerprint fingerprint) {
+    /** Lines of up to {@code limit} bytes are held. Each byte passed, held or not, goes into the digest. */
+    public Lines(InputStream in, Framing framing, int limit, @Nullable InputDigest digest) {
         this.in = in;
         this.framing = framing;
         this.limit = limit;
-        this.fingerprint = fingerprint;
+        this.digest = digest;
     }
 
     /** Moves to the next line, if there is one. The last needs no terminator. */
@@ -100,8 +100,8 @@ public final class Lines {
     }
 
     private void pass(int to) {
-        if (fingerprint != null) {
-            fingerprint.add(buffer, start, to - start);
+        if (digest != null) {
+            digest.add(buffer, start, to - start);
         }
         start = to;
     }

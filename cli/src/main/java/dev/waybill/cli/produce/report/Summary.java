@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * @param rejects the file that failed lines were saved in
  */
 public record Summary(
-        Ledger.Totals totals,
-        Assurance assurance,
+        OutcomeCounter.Totals totals,
+        Confirmation confirmation,
         Duration elapsed,
         @Nullable Unread unread,
         @Nullable Path rejects,
         Input input) {
 
     /** What "written" is worth. */
-    public enum Assurance {
+    public enum Confirmation {
         /** A broker acknowledged each record. */
         ACKNOWLEDGED,
         /** Sent with {@code acks=0}. */
@@ -46,7 +46,7 @@ public record Summary(
             return ExitStatus.UNKNOWN;
         }
         boolean whole =
-                totals.notWritten() == 0 && unread == null && totals.troubles().isEmpty();
+                totals.notWritten() == 0 && unread == null && totals.errors().isEmpty();
         return whole ? ExitStatus.OK : ExitStatus.FAILED;
     }
 
@@ -57,10 +57,10 @@ public record Summary(
         if (totals.writtenEarlier() > 0) {
             out.println("  earlier runs wrote " + totals.writtenEarlier() + " of them, and this run " + writtenNow());
         }
-        for (Ledger.Count count : totals.causes()) {
+        for (OutcomeCounter.Count count : totals.causes()) {
             out.println("  " + describe(count, input));
         }
-        totals.troubles().forEach(trouble -> out.println("  " + trouble));
+        totals.errors().forEach(error -> out.println("  " + error));
         if (unread != null) {
             out.println("  reading stopped at " + input.place(unread.id) + " because " + unread.reason
                     + "; any more input is unread");
@@ -72,7 +72,7 @@ public record Summary(
     }
 
     /** One cause, with its count and first line. */
-    public static String describe(Ledger.Count count, Input input) {
+    public static String describe(OutcomeCounter.Count count, Input input) {
         return count.records()
                 + (count.cause().outcome() == Outcome.UNKNOWN ? " in doubt" : " failed")
                 + (count.records() == 1 ? ", at " : ", first at ")
@@ -80,19 +80,19 @@ public record Summary(
     }
 
     private String counts() {
-        if (assurance == Assurance.DRY_RUN) {
+        if (confirmation == Confirmation.DRY_RUN) {
             return "dry run: " + totals.written() + " would be sent, " + totals.notWritten() + " would not";
         }
         return totals.written() + " written, " + totals.notWritten() + " not written, " + totals.unknown() + " unknown";
     }
 
     private String timing() {
-        if (assurance == Assurance.DRY_RUN) {
+        if (confirmation == Confirmation.DRY_RUN) {
             return "";
         }
         long hundredths = elapsed.toMillis() / 10;
         return " in " + hundredths / 100 + "." + hundredths / 10 % 10 + hundredths % 10 + " s (" + rate()
-                + " records/s)" + (assurance == Assurance.UNCONFIRMED ? ", unconfirmed: acks=0" : "");
+                + " records/s)" + (confirmation == Confirmation.UNCONFIRMED ? ", unconfirmed: acks=0" : "");
     }
 
     private long writtenNow() {
@@ -122,8 +122,8 @@ public record Summary(
         }
 
         private static void writeCounts(Summary summary, JsonGenerator json) throws IOException {
-            Ledger.Totals totals = summary.totals;
-            boolean dryRun = summary.assurance == Assurance.DRY_RUN;
+            OutcomeCounter.Totals totals = summary.totals;
+            boolean dryRun = summary.confirmation == Confirmation.DRY_RUN;
             json.writeNumberField("written", dryRun ? 0 : totals.written());
             json.writeNumberField("not_written", totals.notWritten());
             json.writeNumberField("unknown", totals.unknown());
@@ -131,7 +131,7 @@ public record Summary(
                 json.writeNumberField("would_send", totals.written());
             } else {
                 json.writeNumberField("written_earlier", totals.writtenEarlier());
-                json.writeBooleanField("unconfirmed", summary.assurance == Assurance.UNCONFIRMED);
+                json.writeBooleanField("unconfirmed", summary.confirmation == Confirmation.UNCONFIRMED);
                 json.writeNumberField("seconds", summary.elapsed.toMillis() / 1000.0);
                 json.writeNumberField("records_per_second", summary.rate());
             }
@@ -139,7 +139,7 @@ public record Summary(
 
         private static void writeExplanations(Summary summary, JsonGenerator json) throws IOException {
             json.writeArrayFieldStart("causes");
-            for (Ledger.Count count : summary.totals.causes()) {
+            for (OutcomeCounter.Count count : summary.totals.causes()) {
                 json.writeStartObject();
                 json.writeNumberField("count", count.records());
                 json.writeStringField("outcome", count.cause().outcome().name());
@@ -149,8 +149,8 @@ public record Summary(
             }
             json.writeEndArray();
             json.writeArrayFieldStart("errors");
-            for (String trouble : summary.totals.troubles()) {
-                json.writeString(trouble);
+            for (String error : summary.totals.errors()) {
+                json.writeString(error);
             }
             json.writeEndArray();
             Unread unread = summary.unread;

@@ -5,7 +5,7 @@ import dev.waybill.cli.produce.format.Input;
 import java.io.IOException;
 
 /**
- * A way of sending. By the time {@link #finish} returns, it has counted in the ledger each entry that it was given,
+ * A way of sending. By the time {@link #finish} returns, it has counted in the outcome counter each entry that it was given,
  * exactly once. All calls come from the loading thread.
  */
 public interface Delivery {

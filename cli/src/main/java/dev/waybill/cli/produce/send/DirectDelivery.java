@@ -4,7 +4,7 @@ import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.Cause;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.delivery.TopicWriter;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -14,19 +14,20 @@ public final class DirectDelivery implements Delivery {
     private static final Cause NOT_TRIED = Cause.local("not sent, because " + GAVE_UP);
 
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Stop stop;
-    private final Patience patience;
+    private final GiveUpPolicy giveUpPolicy;
     private final boolean oneAtATime;
     private final Writers writers;
     private volatile boolean gaveUp;
 
     /** With {@code oneAtATime}, each record has its verdict before the next is read. */
-    public DirectDelivery(Connection connection, Ledger ledger, Stop stop, Patience patience, boolean oneAtATime) {
+    public DirectDelivery(
+            Connection connection, OutcomeCounter outcomes, Stop stop, GiveUpPolicy giveUpPolicy, boolean oneAtATime) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.stop = stop;
-        this.patience = patience;
+        this.giveUpPolicy = giveUpPolicy;
         this.oneAtATime = oneAtATime;
         this.writers = new Writers(connection, new Verdicts());
     }
@@ -35,13 +36,13 @@ public final class DirectDelivery implements Delivery {
     public void send(Entry entry) {
         // A line that has left a pipe exists nowhere else, so it is still counted and saved.
         if (gaveUp) {
-            ledger.reject(entry, NOT_TRIED);
+            outcomes.reject(entry, NOT_TRIED);
             return;
         }
         try {
             writers.write(entry);
         } catch (RuntimeException e) {
-            ledger.reject(entry, Cause.of(e));
+            outcomes.reject(entry, Cause.of(e));
             giveUp();
         }
         if (oneAtATime) {
@@ -51,7 +52,7 @@ public final class DirectDelivery implements Delivery {
 
     @Override
     public void refuse(Entry entry, String problem) {
-        ledger.reject(entry, Cause.local(problem));
+        outcomes.reject(entry, Cause.local(problem));
     }
 
     @Override
@@ -68,13 +69,13 @@ public final class DirectDelivery implements Delivery {
         @Override
         public void onWritten(int partition, int count) {
             connection.acknowledged(count);
-            ledger.written(count);
+            outcomes.written(count);
         }
 
         @Override
         public void onFailed(long id, ProducerRecord<byte[], byte[]> record, Exception error) {
-            ledger.reject(Entry.of(id, record), Cause.of(error));
-            if (patience.isExhaustedBy(error, connection.lastProgressNs(), System.nanoTime())) {
+            outcomes.reject(Entry.of(id, record), Cause.of(error));
+            if (giveUpPolicy.shouldGiveUp(error, connection.lastProgressNs(), System.nanoTime())) {
                 giveUp();
             }
         }

@@ -3,7 +3,7 @@ package dev.waybill.cli.produce.send;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Input;
 import dev.waybill.cli.produce.input.Stop;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.report.Summary.Unread;
 import dev.waybill.cli.shell.Text;
 import dev.waybill.cli.shell.UsageException;
@@ -15,18 +15,18 @@ import java.util.Optional;
 public final class Loader {
     private final Input input;
     private final Delivery delivery;
-    private final Pacer pacer;
+    private final RateLimiter rateLimiter;
     private final Stop stop;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private boolean anyTaken;
 
     /** A {@code rate} of 0 records a second means no limit. */
-    public Loader(Input input, Delivery delivery, double rate, Stop stop, Ledger ledger) {
+    public Loader(Input input, Delivery delivery, double rate, Stop stop, OutcomeCounter outcomes) {
         this.input = input;
         this.delivery = delivery;
-        this.pacer = new Pacer(rate, stop);
+        this.rateLimiter = new RateLimiter(rate, stop);
         this.stop = stop;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
     }
 
     /**
@@ -57,7 +57,7 @@ public final class Loader {
             }
             String problem = entry.problem;
             if (problem == null) {
-                pacer.awaitTurn();
+                rateLimiter.acquire();
                 delivery.send(entry);
             } else {
                 delivery.refuse(entry, problem);
@@ -73,13 +73,13 @@ public final class Loader {
         }
         String source = input.sourceName(input.nextId());
         if (problem instanceof EOFException) {
-            ledger.trouble("cannot read " + source + ": it is truncated");
+            outcomes.error("cannot read " + source + ": it is truncated");
         } else if (problem instanceof IOException || problem instanceof UsageException) {
-            ledger.trouble("cannot read " + source + ": " + Text.describe(problem));
+            outcomes.error("cannot read " + source + ": " + Text.describe(problem));
         } else if (problem instanceof OutOfMemoryError) {
-            ledger.trouble("out of memory, perhaps for a very long line; raise -Xmx in JAVA_OPTS");
+            outcomes.error("out of memory, perhaps for a very long line; raise -Xmx in JAVA_OPTS");
         } else {
-            ledger.trouble(problem instanceof Error ? problem.toString() : Text.describe(problem));
+            outcomes.error(problem instanceof Error ? problem.toString() : Text.describe(problem));
         }
         stop.halt("of that error");
     }

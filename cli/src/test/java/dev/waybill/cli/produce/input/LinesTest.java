@@ -28,12 +28,12 @@ class LinesTest {
             byte[] bytes = text.getBytes(ISO_8859_1);
             Framing framing =
                     separator.contains("?") ? Framing.newline() : Framing.delimiter(separator.getBytes(UTF_8));
-            Fingerprint fingerprint = new Fingerprint();
+            InputDigest digest = new InputDigest();
 
-            List<String> found = all(new Lines(inPieces(bytes, random), framing, limit, fingerprint));
+            List<String> found = all(new Lines(inPieces(bytes, random), framing, limit, digest));
 
             assertThat(found).as("seed %d", seed).isEqualTo(expected(text, separator, limit));
-            assertThat(fingerprint.hash())
+            assertThat(digest.hash())
                     .isEqualTo(HexFormat.of()
                             .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes)));
         }

@@ -3,8 +3,8 @@ package dev.waybill.cli.produce.format.csv;
 import dev.waybill.cli.produce.format.BadLine;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Format;
-import dev.waybill.cli.produce.format.Intake;
 import dev.waybill.cli.produce.format.LineReader;
+import dev.waybill.cli.produce.format.ReadContext;
 import dev.waybill.cli.produce.format.TextCodec;
 import dev.waybill.cli.produce.input.Encoding;
 import dev.waybill.cli.produce.input.Slice;
@@ -30,34 +30,34 @@ public final class CsvFormat implements Format {
     }
 
     @Override
-    public Reader open(InputStream in, Intake intake) throws IOException {
-        Encoding.Decoded decoded = intake.encoding().decode(in);
+    public Reader open(InputStream in, ReadContext context) throws IOException {
+        Encoding.Decoded decoded = context.encoding().decode(in);
         Sample sample = new Sample(decoded.bytes(), separators, headerLine);
         Encoding.Decoded rewound = new Encoding.Decoded(sample.rewound(), decoded.converted());
         if (sample.rows().isEmpty()) {
             if (!sample.isWholeInput()) {
                 throw new UsageException("no CSV header row in the first megabytes; is it another --format?");
             }
-            return new LineReader(rewound, new RowFraming(separators), 1, intake, (line, entry) -> false);
+            return new LineReader(rewound, new RowFraming(separators), 1, context, (line, entry) -> false);
         }
         Layout layout = Layout.of(sample.rows(), sample.separators(), headerLine);
-        announce(layout, sample, intake);
+        announce(layout, sample, context);
         RowFraming framing = new RowFraming(String.valueOf(layout.separator()));
-        return new LineReader(rewound, framing, 1, intake, new Rows(layout, new TextCodec(intake.encoding())));
+        return new LineReader(rewound, framing, 1, context, new Rows(layout, new TextCodec(context.encoding())));
     }
 
-    private static void announce(Layout layout, Sample sample, Intake intake) {
+    private static void announce(Layout layout, Sample sample, ReadContext context) {
         for (SampleRow title : layout.titles()) {
             String shown = title.text.substring(0, Math.min(title.text.length(), LONGEST_TITLE_SHOWN));
-            intake.notices()
+            context.notices()
                     .accept("skipped line " + title.line + " as a title above the header on line "
                             + layout.header().line + " (--csv-header-line overrules this): " + shown);
         }
         if (layout.header().cells().stream().anyMatch(name -> !name.isBlank() && !name.equals(name.strip()))) {
-            intake.notices().accept("some column names have spaces around them; names and cells are sent unchanged");
+            context.notices().accept("some column names have spaces around them; names and cells are sent unchanged");
         }
         if (layout.header().width() == 1 && sample.separators().length() > 1) {
-            intake.notices().accept("the header has one column; if it should have more, give --csv-separator");
+            context.notices().accept("the header has one column; if it should have more, give --csv-separator");
         }
     }
 

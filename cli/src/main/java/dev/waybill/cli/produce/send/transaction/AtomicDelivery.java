@@ -5,7 +5,7 @@ import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Input;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.Cause;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.send.Delivery;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.UsageException;
@@ -27,10 +27,10 @@ public final class AtomicDelivery implements Delivery {
     private static final Cause WITH_THE_REST = Cause.local("aborted with the rest of the transaction");
 
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Stop stop;
     private final Output err;
-    private final Terms terms;
+    private final Options options;
 
     private @Nullable Transactions transactions;
     private boolean badLine;
@@ -43,23 +43,23 @@ public final class AtomicDelivery implements Delivery {
      * @param topic null if each record names its own
      * @param timeoutIsOurs whether the producer asks for {@link #TIMEOUT}, which may be lowered to suit the broker
      */
-    public record Terms(String transactionalId, @Nullable String topic, boolean timeoutIsOurs) {}
+    public record Options(String transactionalId, @Nullable String topic, boolean timeoutIsOurs) {}
 
-    /** The producer has the transactional id of the terms. */
-    public AtomicDelivery(Connection connection, Ledger ledger, Stop stop, Output err, Terms terms) {
+    /** The producer has the transactional id of the options. */
+    public AtomicDelivery(Connection connection, OutcomeCounter outcomes, Stop stop, Output err, Options options) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.stop = stop;
         this.err = err;
-        this.terms = terms;
+        this.options = options;
     }
 
     @Override
     public void begin(Input input) {
-        if (terms.topic != null) {
-            connection.awaitTopic(terms.topic);
+        if (options.topic != null) {
+            connection.awaitTopic(options.topic);
         }
-        err.println("If this run is killed, abort its transaction with --transactional-id " + terms.transactionalId);
+        err.println("If this run is killed, abort its transaction with --transactional-id " + options.transactionalId);
         Duration timeout = TIMEOUT;
         while (!tryToInitialise(timeout)) {
             timeout = timeout.dividedBy(2);
@@ -68,7 +68,7 @@ public final class AtomicDelivery implements Delivery {
         if (!timeout.equals(TIMEOUT)) {
             err.warning("the broker limits transactions, so this one must end within " + timeout.toSeconds() + " s");
         }
-        transactions = new Transactions(connection, ledger);
+        transactions = new Transactions(connection, outcomes);
     }
 
     private boolean tryToInitialise(Duration timeout) {
@@ -77,12 +77,12 @@ public final class AtomicDelivery implements Delivery {
             return true;
         } catch (KafkaException e) {
             if (Transactions.causedBy(e, AuthorizationException.class)) {
-                throw new UsageException("--atomic needs Write on transactional id " + terms.transactionalId, e);
+                throw new UsageException("--atomic needs Write on transactional id " + options.transactionalId, e);
             }
             if (!Transactions.causedBy(e, InvalidTxnTimeoutException.class)) {
                 throw e;
             }
-            if (!terms.timeoutIsOurs || timeout.compareTo(SHORTEST_TIMEOUT) < 0) {
+            if (!options.timeoutIsOurs || timeout.compareTo(SHORTEST_TIMEOUT) < 0) {
                 throw new UsageException("lower transaction.timeout.ms to the broker's transaction.max.timeout.ms", e);
             }
             return false;
@@ -96,7 +96,7 @@ public final class AtomicDelivery implements Delivery {
         }
         if (transactions != null && !stop.isRequested()) {
             transactions.write(entry);
-            if (transactions.isDoomed()) {
+            if (transactions.hasFailed()) {
                 stop.drain("the transaction failed");
             }
         }
@@ -106,7 +106,7 @@ public final class AtomicDelivery implements Delivery {
     public void refuse(Entry entry, String problem) {
         badLine = true;
         stop.drain("a bad line aborted the transaction");
-        ledger.reject(entry, Cause.local(problem));
+        outcomes.reject(entry, Cause.local(problem));
     }
 
     @Override
@@ -115,14 +115,14 @@ public final class AtomicDelivery implements Delivery {
             return;
         }
         Optional<Cause> cause;
-        if (transactions.isDoomed() || (inputEnded && !stop.isRequested())) {
+        if (transactions.hasFailed() || (inputEnded && !stop.isRequested())) {
             cause = transactions.commit(this::refuseIfStopped).map(this::explain);
         } else {
             transactions.abort();
             cause = Optional.of(badLine ? WITH_THE_REST : stopped());
         }
         long shared = records - transactions.refused().size();
-        cause.ifPresentOrElse(why -> ledger.failed(shared, firstId, why), () -> ledger.written(records));
+        cause.ifPresentOrElse(why -> outcomes.failed(shared, firstId, why), () -> outcomes.written(records));
     }
 
     private void refuseIfStopped() {
@@ -131,11 +131,11 @@ public final class AtomicDelivery implements Delivery {
         }
     }
 
-    private Cause explain(Transactions.Loss loss) {
-        if (loss.error() instanceof CancellationException) {
+    private Cause explain(Transactions.Failure commitFailure) {
+        if (commitFailure.error() instanceof CancellationException) {
             return stopped();
         }
-        return transactions == null || transactions.refused().isEmpty() ? loss.cause() : WITH_THE_REST;
+        return transactions == null || transactions.refused().isEmpty() ? commitFailure.cause() : WITH_THE_REST;
     }
 
     private Cause stopped() {

@@ -3,12 +3,12 @@ package dev.waybill.cli.produce.send.transaction;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Input;
-import dev.waybill.cli.produce.input.Fingerprint;
+import dev.waybill.cli.produce.input.InputDigest;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.Cause;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.send.Delivery;
-import dev.waybill.cli.produce.send.transaction.Transactions.Loss;
+import dev.waybill.cli.produce.send.transaction.Transactions.Failure;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.UsageException;
 import dev.waybill.delivery.Outcome;
@@ -32,13 +32,13 @@ public final class ResumableDelivery implements Delivery {
     private static final int MOST_RETRIES = 3;
 
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Stop stop;
     private final Output err;
     private final Name name;
-    private final Fingerprint fingerprint;
-    private final Bookmark bookmark;
-    private final Journal journal;
+    private final InputDigest digest;
+    private final CheckpointStore checkpoints;
+    private final ReplayBuffer replayBuffer;
     private final Transactions transactions;
 
     /** The saved position, while the input has still to be read up to it. */
@@ -56,18 +56,18 @@ public final class ResumableDelivery implements Delivery {
         }
     }
 
-    /** The producer has {@link Name#id} as its transactional id, and the input feeds {@code fingerprint}. */
+    /** The producer has {@link Name#id} as its transactional id, and the input feeds {@code digest}. */
     public ResumableDelivery(
-            Connection connection, Ledger ledger, Stop stop, Output err, Name name, Fingerprint fingerprint) {
+            Connection connection, OutcomeCounter outcomes, Stop stop, Output err, Name name, InputDigest digest) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.stop = stop;
         this.err = err;
         this.name = name;
-        this.fingerprint = fingerprint;
-        this.bookmark = new Bookmark(connection, name.id(), name.topic());
-        this.journal = new Journal(name.topic());
-        this.transactions = new Transactions(connection, ledger);
+        this.digest = digest;
+        this.checkpoints = new CheckpointStore(connection, name.id(), name.topic());
+        this.replayBuffer = new ReplayBuffer(name.topic());
+        this.transactions = new Transactions(connection, outcomes);
     }
 
     @Override
@@ -78,8 +78,8 @@ public final class ResumableDelivery implements Delivery {
             err.println("No position is saved for " + name.name() + ", so the load starts at the beginning."
                     + " (Brokers drop a position after 7 days without a run, by default.)");
         } else {
-            ledger.writtenEarlier(saved.written());
-            ledger.failed(saved.notWritten(), saved.firstFailedId(), Cause.local("passed over by an earlier run"));
+            outcomes.writtenEarlier(saved.written());
+            outcomes.failed(saved.notWritten(), saved.firstFailedId(), Cause.local("passed over by an earlier run"));
             skip(input, saved);
             err.println("Resuming " + name.name() + " at " + input.place(input.nextId()) + ".");
         }
@@ -90,10 +90,11 @@ public final class ResumableDelivery implements Delivery {
         try {
             connection.awaitTopic(name.topic());
             Transactions.initialise(connection);
-            Position saved = bookmark.read(stop).orElseGet(this::position);
-            Optional<Loss> loss = transactions.commit(() -> bookmark.write(saved));
-            if (loss.isPresent()) {
-                throw new KafkaException(loss.get().cause().words(), loss.get().error());
+            Position saved = checkpoints.read(stop).orElseGet(this::position);
+            Optional<Failure> commitFailure = transactions.commit(() -> checkpoints.write(saved));
+            if (commitFailure.isPresent()) {
+                throw new KafkaException(
+                        commitFailure.get().cause().words(), commitFailure.get().error());
             }
             return saved;
         } catch (KafkaException e) {
@@ -108,34 +109,34 @@ public final class ResumableDelivery implements Delivery {
     }
 
     private void skip(Input input, Position saved) throws IOException {
-        fingerprint.markAt(saved.bytes());
+        digest.markAt(saved.bytes());
         Entry skipped = new Entry();
         for (long left = saved.entries(); left > 0; left--) {
             if (!input.next(skipped)) {
                 throw refusal("is shorter than the part that was already loaded");
             }
         }
-        if (fingerprint.length() < saved.bytes()) {
+        if (digest.length() < saved.bytes()) {
             // The position lies after some empty lines, which are read along with the next entry.
             ahead = saved;
             return;
         }
         requireUnchanged(saved);
-        if (fingerprint.length() > saved.bytes()) {
+        if (digest.length() > saved.bytes()) {
             throw refusal("has grown after a last line that had no line end, and which was loaded as it stood,"
                     + " or is split into records by other flags than before");
         }
     }
 
     private void requireUnchanged(Position saved) {
-        if (!fingerprint.hashAtMark().equals(Optional.of(saved.sha256()))) {
+        if (!digest.hashAtMark().equals(Optional.of(saved.sha256()))) {
             throw refusal("has changed in the part that was already loaded");
         }
     }
 
     /** An entry that ends within the loaded part would be sent twice, however well the hash of that part matches. */
     private void requireEntryBeyond(Position saved) {
-        if (fingerprint.length() <= saved.bytes()) {
+        if (digest.length() <= saved.bytes()) {
             throw refusal("has more records than before in the part that was already loaded: it has changed, or"
                     + " is split by other flags");
         }
@@ -151,11 +152,11 @@ public final class ResumableDelivery implements Delivery {
     public void send(Entry entry) {
         // A commit can fail while a line is being read. No position may then be saved past the lost records.
         if (failure != null) {
-            ledger.failed(1, entry.id, failure);
+            outcomes.failed(1, entry.id, failure);
             return;
         }
         noteEntry();
-        journal.add(entry);
+        replayBuffer.add(entry);
         transactions.write(entry);
         commitIfDue();
     }
@@ -163,11 +164,11 @@ public final class ResumableDelivery implements Delivery {
     @Override
     public void refuse(Entry entry, String problem) {
         if (failure != null) {
-            ledger.failed(1, entry.id, Cause.local(problem));
+            outcomes.failed(1, entry.id, Cause.local(problem));
             return;
         }
         noteEntry();
-        ledger.reject(entry, Cause.local(problem));
+        outcomes.reject(entry, Cause.local(problem));
         commitIfDue();
     }
 
@@ -192,56 +193,57 @@ public final class ResumableDelivery implements Delivery {
     }
 
     private void commitIfDue() {
-        if (uncommitted && (journal.isFull() || transactions.isDoomed() || System.nanoTime() - commitDueNs >= 0)) {
+        if (uncommitted
+                && (replayBuffer.isFull() || transactions.hasFailed() || System.nanoTime() - commitDueNs >= 0)) {
             commit();
         }
     }
 
     private void commit() {
-        Optional<Loss> loss = transactions.commit(this::savePosition);
-        for (int retries = 0; loss.isPresent(); loss = transactions.commit(this::savePosition)) {
+        Optional<Failure> commitFailure = transactions.commit(this::savePosition);
+        for (int retries = 0; commitFailure.isPresent(); commitFailure = transactions.commit(this::savePosition)) {
             Set<Long> refused = transactions.refused();
-            if (!canRetry(loss.get()) || (refused.isEmpty() && ++retries > MOST_RETRIES)) {
-                giveUp(loss.get(), refused);
+            if (!canRetry(commitFailure.get()) || (refused.isEmpty() && ++retries > MOST_RETRIES)) {
+                giveUp(commitFailure.get(), refused);
                 return;
             }
-            journal.replayWithout(refused, transactions::write);
+            replayBuffer.replayWithout(refused, transactions::write);
         }
-        ledger.written(journal.records());
-        journal.clear();
+        outcomes.written(replayBuffer.records());
+        replayBuffer.clear();
         uncommitted = false;
     }
 
-    private boolean canRetry(Loss loss) {
-        return loss.outcome() == Outcome.NOT_WRITTEN
+    private boolean canRetry(Failure commitFailure) {
+        return commitFailure.outcome() == Outcome.NOT_WRITTEN
                 && transactions.isUsable()
-                && !Transactions.causedBy(loss.error(), TimeoutException.class);
+                && !Transactions.causedBy(commitFailure.error(), TimeoutException.class);
     }
 
-    private void giveUp(Loss loss, Set<Long> refused) {
-        journal.replayWithout(refused, entry -> {});
-        ledger.failed(journal.records(), journal.firstId(), loss.cause());
-        ledger.trouble("the same command carries on from the last commit, and writes no line twice");
+    private void giveUp(Failure commitFailure, Set<Long> refused) {
+        replayBuffer.replayWithout(refused, entry -> {});
+        outcomes.failed(replayBuffer.records(), replayBuffer.firstId(), commitFailure.cause());
+        outcomes.error("the same command carries on from the last commit, and writes no line twice");
         stop.halt("a transaction failed");
-        journal.clear();
+        replayBuffer.clear();
         uncommitted = false;
-        failure = loss.cause();
+        failure = commitFailure.cause();
     }
 
     /** The rejects go to disk first: after the commit, no run will look at those lines again. */
     private void savePosition() {
-        if (!ledger.syncRejects()) {
+        if (!outcomes.syncRejects()) {
             throw new IllegalStateException("its rejects could not be saved");
         }
-        bookmark.write(position());
+        checkpoints.write(position());
     }
 
     private Position position() {
-        Ledger.Totals totals = ledger.totals();
+        OutcomeCounter.Totals totals = outcomes.totals();
         return new Position(
-                fingerprint.length(),
-                fingerprint.hash(),
-                totals.written() + journal.records(),
+                digest.length(),
+                digest.hash(),
+                totals.written() + replayBuffer.records(),
                 totals.notWritten(),
                 totals.causes().isEmpty() ? 0 : totals.causes().get(0).firstId());
     }

@@ -4,7 +4,7 @@ import dev.waybill.cli.client.FailedCommit;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.report.Cause;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.send.Writers;
 import dev.waybill.cli.shell.Text;
 import dev.waybill.delivery.DeliveryFailure;
@@ -27,7 +27,7 @@ final class Transactions {
     private static final String COORDINATOR = "the transaction coordinator";
 
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Writers writers;
     private final Set<Long> refused = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
@@ -39,7 +39,7 @@ final class Transactions {
      *
      * @param outcome UNKNOWN only if a commit was asked for and not answered
      */
-    record Loss(Outcome outcome, Exception error) {
+    record Failure(Outcome outcome, Exception error) {
         Cause cause() {
             String words;
             if (outcome == Outcome.UNKNOWN) {
@@ -55,9 +55,9 @@ final class Transactions {
         }
     }
 
-    Transactions(Connection connection, Ledger ledger) {
+    Transactions(Connection connection, OutcomeCounter outcomes) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.writers = new Writers(connection, new Verdicts());
     }
 
@@ -66,11 +66,11 @@ final class Transactions {
         connection.await(COORDINATOR, connection.producer()::initTransactions);
     }
 
-    /** Adds a record, beginning a transaction if none is open. Once that {@link #isDoomed}, it does nothing. */
+    /** Adds a record, beginning a transaction if none is open. Once that {@link #hasFailed}, it does nothing. */
     void write(Entry entry) {
         try {
             beginIfNeeded();
-            if (!isDoomed()) {
+            if (!hasFailed()) {
                 writers.write(entry);
             }
         } catch (RuntimeException e) {
@@ -88,7 +88,7 @@ final class Transactions {
     }
 
     /** Whether the open transaction can no longer commit. */
-    boolean isDoomed() {
+    boolean hasFailed() {
         return open && failure.get() != null;
     }
 
@@ -106,13 +106,13 @@ final class Transactions {
      * Commits if every record is acknowledged and {@code lastStep} then returns; otherwise aborts. So that a timeout
      * of the commit can mean only one thing, all other waiting is done before it.
      */
-    Optional<Loss> commit(Runnable lastStep) {
+    Optional<Failure> commit(Runnable lastStep) {
         try {
             beginIfNeeded();
-            if (!isDoomed()) {
+            if (!hasFailed()) {
                 connection.producer().flush();
             }
-            if (!isDoomed()) {
+            if (!hasFailed()) {
                 connection.await(COORDINATOR, lastStep);
             }
         } catch (RuntimeException e) {
@@ -121,7 +121,7 @@ final class Transactions {
         Exception error = failure.get();
         if (error != null) {
             abort();
-            return Optional.of(new Loss(Outcome.NOT_WRITTEN, error));
+            return Optional.of(new Failure(Outcome.NOT_WRITTEN, error));
         }
         try {
             connection.await(COORDINATOR, connection.producer()::commitTransaction);
@@ -130,7 +130,7 @@ final class Transactions {
         } catch (RuntimeException e) {
             Outcome outcome = FailedCommit.outcome(e, this::abort);
             usable &= outcome != Outcome.UNKNOWN;
-            return Optional.of(new Loss(outcome, e));
+            return Optional.of(new Failure(outcome, e));
         }
     }
 
@@ -174,7 +174,7 @@ final class Transactions {
             if (DeliveryFailure.of(error).map(DeliveryFailure::recordRefused).orElse(false)) {
                 Cause cause = Cause.of(error);
                 // Whatever became of the attempt, its transaction aborts.
-                ledger.reject(Entry.of(id, record), new Cause(Outcome.NOT_WRITTEN, cause.kind(), cause.words()));
+                outcomes.reject(Entry.of(id, record), new Cause(Outcome.NOT_WRITTEN, cause.kind(), cause.words()));
                 refused.add(id);
             }
             failure.compareAndSet(null, error);

@@ -7,7 +7,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Decides when failures mean that nothing is getting through, so that reading on would only throw input away. */
-public final class Patience {
+public final class GiveUpPolicy {
     /** With few retries, records fail as fast as they can be read, long before any would time out. */
     private static final Duration FOR_QUICK_FAILURES = Duration.ofSeconds(5);
 
@@ -17,13 +17,13 @@ public final class Patience {
     private long failingSinceNs;
 
     /** The {@code timeout} is the soonest that a record can time out. */
-    public Patience(Duration timeout, boolean oneTopic) {
+    public GiveUpPolicy(Duration timeout, boolean oneTopic) {
         // A record may expire a tenth early, and the last acknowledgement may have come just after it was sent.
         this.timeoutNs = timeout.toNanos() / 4 * 3;
         this.oneTopic = oneTopic;
     }
 
-    synchronized boolean isExhaustedBy(Exception error, long lastProgressNs, long nowNs) {
+    synchronized boolean shouldGiveUp(Exception error, long lastProgressNs, long nowNs) {
         DeliveryFailure failure = DeliveryFailure.of(error).orElse(null);
         if (failure == null || failure.recordRefused()) {
             return false;

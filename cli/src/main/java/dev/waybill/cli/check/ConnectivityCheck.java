@@ -28,14 +28,14 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.jspecify.annotations.Nullable;
 
 /** Tests the way to the brokers: name lookup, connection, TLS, login, and each advertised address. */
-final class Route {
+final class ConnectivityCheck {
     private static final String FIX_ADVERTISED = "Clients write to the address that a broker advertises, not to the"
             + " one they were given. Start the broker, or set its advertised.listeners to one that works from here.";
 
     private final Target target;
     private final Findings findings;
 
-    Route(Target target, Findings findings) {
+    ConnectivityCheck(Target target, Findings findings) {
         this.target = target;
         this.findings = findings;
     }
@@ -76,7 +76,7 @@ final class Route {
     }
 
     /** Logs in, asks for the list of brokers, and asks each of them a question. */
-    Brokers meetBrokers(Admin admin, Producer<?, ?> producer, @Nullable String topic) throws InterruptedException {
+    Brokers describeBrokers(Admin admin, Producer<?, ?> producer, @Nullable String topic) throws InterruptedException {
         DescribeClusterResult cluster = admin.describeCluster();
         try {
             Collection<Node> listed = cluster.nodes().get();
@@ -86,7 +86,7 @@ final class Route {
             if (e.getCause() instanceof AuthenticationException refusal) {
                 securityFailed(refusal);
             } else {
-                explainSilence(producer, topic);
+                explainTimeout(producer, topic);
             }
             return Brokers.NONE;
         }
@@ -115,7 +115,7 @@ final class Route {
      * Admin says only that it timed out, whether the first address speaks another protocol or the advertised ones are
      * dead. The producer needs only the first address to describe a topic, and its errors name their cause.
      */
-    private void explainSilence(Producer<?, ?> producer, @Nullable String topic) {
+    private void explainTimeout(Producer<?, ?> producer, @Nullable String topic) {
         List<Node> advertised;
         try {
             advertised = producer.partitionsFor(Objects.requireNonNullElse(topic, "waybill-check")).stream()

@@ -13,14 +13,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Counts each line once, under its verdict, and has the failed ones saved. Safe for several threads. */
-public final class Ledger {
+public final class OutcomeCounter {
     /** Causes can quote the data, so their number needs a bound. */
     private static final int MOST_CAUSES = 20;
 
     private final Stop stop;
     private final boolean failFast;
     private final Map<String, Count> causes = new HashMap<>();
-    private final List<String> troubles = new ArrayList<>();
+    private final List<String> errors = new ArrayList<>();
     private @Nullable Rejects rejects;
     private boolean rejectsLost;
     private long written;
@@ -43,12 +43,12 @@ public final class Ledger {
     }
 
     /**
-     * The ledger at one moment.
+     * The counts at one moment.
      *
      * @param writtenEarlier how many of {@code written} were the work of earlier runs
      * @param saved how many records went to the rejects file
      * @param causes in the order of their first lines
-     * @param troubles what went wrong apart from any one line
+     * @param errors what went wrong apart from any one line
      */
     public record Totals(
             long written,
@@ -57,10 +57,10 @@ public final class Ledger {
             long unknown,
             long saved,
             List<Count> causes,
-            List<String> troubles) {}
+            List<String> errors) {}
 
     /** With {@code failFast}, the first rejected line halts the load. */
-    public Ledger(Stop stop, boolean failFast) {
+    public OutcomeCounter(Stop stop, boolean failFast) {
         this.stop = stop;
         this.failFast = failFast;
     }
@@ -128,19 +128,19 @@ public final class Ledger {
     private void giveUpSaving(Rejects file, IOException problem) {
         rejects = null;
         rejectsLost = true;
-        trouble("cannot write the rejects file " + file.path() + ": " + Text.describe(problem));
+        error("cannot write the rejects file " + file.path() + ": " + Text.describe(problem));
         stop.halt("rejects can no longer be saved");
     }
 
     /** Notes something that makes the run a failure even if every counted line was written. */
-    public synchronized void trouble(String words) {
-        troubles.add(words);
+    public synchronized void error(String words) {
+        errors.add(words);
     }
 
     /** The state now. */
     public synchronized Totals totals() {
         List<Count> ordered = new ArrayList<>(causes.values());
         ordered.sort(Comparator.comparingLong(Count::firstId));
-        return new Totals(written, writtenEarlier, notWritten, unknown, saved, ordered, List.copyOf(troubles));
+        return new Totals(written, writtenEarlier, notWritten, unknown, saved, ordered, List.copyOf(errors));
     }
 }

@@ -13,7 +13,7 @@ import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** Shows the cluster as Kafka's own admin client and consumer find it. */
-record Witness(Sandbox kafka, Output out) {
+record ClusterView(Sandbox kafka, Output out) {
     void showSettings(String topic) throws ExecutionException, InterruptedException {
         var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         var configs = kafka.admin().describeConfigs(List.of(resource)).all().get();
@@ -34,7 +34,7 @@ record Witness(Sandbox kafka, Output out) {
         out.println("   cluster   leader: " + partition.leader().id() + "; in sync: " + inSync);
     }
 
-    /** Shows what is stored, and then fails unless it is what the story says. */
+    /** Shows what is stored, and then fails unless it is what the step claims. */
     void showRecords(String topic, String... claimed) {
         List<String> stored = kafka.read(topic).stream()
                 .map(record -> new String(record.value(), UTF_8))

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Every verdict of a run. The sender, the callback thread and the monitor share it. */
-final class Tally {
+final class PerfStats {
     /** The records that failed with one type of error, and the first one's words. */
     record Cause(String message, long count) {}
 
@@ -43,7 +43,7 @@ final class Tally {
     private long awaited = Long.MAX_VALUE;
     private @Nullable Exception ending;
 
-    Tally(long warmup) {
+    PerfStats(long warmup) {
         this.warmup = warmup;
     }
 

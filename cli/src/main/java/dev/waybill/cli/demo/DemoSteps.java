@@ -16,23 +16,23 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** The demo's scenes. Each shows what the cluster says, and fails if that is not what the scene claims. */
-final class Story {
+/** The demo's steps. Each shows what the cluster says, and fails if that is not what the step claims. */
+final class DemoSteps {
     private static final String PRICES = "prices";
     private static final String AT_LEAST_ONCE = "orders-plain";
     private static final String ONCE = "orders-idempotent";
 
     private final Sandbox kafka;
     private final Output out;
-    private final Witness witness;
+    private final ClusterView cluster;
 
-    Story(Sandbox kafka, Output out) {
+    DemoSteps(Sandbox kafka, Output out) {
         this.kafka = kafka;
         this.out = out;
-        this.witness = new Witness(kafka, out);
+        this.cluster = new ClusterView(kafka, out);
     }
 
-    void tell() throws ExecutionException, InterruptedException {
+    void run() throws ExecutionException, InterruptedException {
         kafka.createTopic(PRICES, 1, 3, Map.of("min.insync.replicas", "2"));
         int leader = kafka.leader(PRICES, 0);
         List<Integer> followers =
@@ -52,25 +52,25 @@ final class Story {
     }
 
     private void allBrokersUp() throws ExecutionException, InterruptedException {
-        scene("1. Three brokers up: with acks=all, a write is acknowledged once every in-sync replica has it");
-        witness.showSettings(PRICES);
-        witness.showReplicas(PRICES, 3);
+        step("1. Three brokers up: with acks=all, a write is acknowledged once every in-sync replica has it");
+        cluster.showSettings(PRICES);
+        cluster.showReplicas(PRICES, 3);
         write(PRICES, "tea=3.50", Map.of());
-        witness.showRecords(PRICES, "tea=3.50");
+        cluster.showRecords(PRICES, "tea=3.50");
     }
 
     private void oneBrokerDown(int broker) throws ExecutionException, InterruptedException {
-        scene("2. One broker down: two copies still meet the minimum, so writes go on");
+        step("2. One broker down: two copies still meet the minimum, so writes go on");
         stop(broker);
-        witness.showReplicas(PRICES, 2);
+        cluster.showReplicas(PRICES, 2);
         write(PRICES, "tea=3.75", Map.of());
-        witness.showRecords(PRICES, "tea=3.50", "tea=3.75");
+        cluster.showRecords(PRICES, "tea=3.50", "tea=3.75");
     }
 
     private void twoBrokersDown(int broker) throws ExecutionException, InterruptedException {
-        scene("3. Two brokers down: one copy is too few, so writes are refused, while a consumer still reads");
+        step("3. Two brokers down: one copy is too few, so writes are refused, while a consumer still reads");
         stop(broker);
-        witness.showReplicas(PRICES, 1);
+        cluster.showReplicas(PRICES, 1);
         try {
             write(PRICES, "tea=9.99", Map.of("retries", "3"));
             throw new IllegalStateException("a write was accepted with one replica in sync");
@@ -84,26 +84,26 @@ final class Story {
                     "   producer  tea=9.99 failed after %d attempts: %s, outcome %s"
                             .formatted(failure.attempts(), failure.lastError().orElseThrow(), failure.outcome()));
         }
-        witness.showRecords(PRICES, "tea=3.50", "tea=3.75");
+        cluster.showRecords(PRICES, "tea=3.50", "tea=3.75");
     }
 
     private void brokersReturn(int first, int second) throws ExecutionException, InterruptedException {
-        scene("4. The brokers return and catch up");
+        step("4. The brokers return and catch up");
         act("starting brokers " + first + " and " + second);
         kafka.start(first, second);
-        witness.showReplicas(PRICES, 3);
+        cluster.showReplicas(PRICES, 3);
     }
 
     private void lostAcknowledgementDuplicates() throws ExecutionException, InterruptedException {
-        scene("5. An acknowledgement is lost, with enable.idempotence=false: the retry is stored too");
+        step("5. An acknowledgement is lost, with enable.idempotence=false: the retry is stored too");
         writeAndLoseTheReply(AT_LEAST_ONCE, false);
-        witness.showRecords(AT_LEAST_ONCE, "order-17", "order-17");
+        cluster.showRecords(AT_LEAST_ONCE, "order-17", "order-17");
     }
 
     private void idempotenceStoresOnce() throws ExecutionException, InterruptedException {
-        scene("6. The same loss, with enable.idempotence=true: the broker knows the retry and stores it once");
+        step("6. The same loss, with enable.idempotence=true: the broker knows the retry and stores it once");
         writeAndLoseTheReply(ONCE, true);
-        witness.showRecords(ONCE, "order-17");
+        cluster.showRecords(ONCE, "order-17");
     }
 
     private void writeAndLoseTheReply(String topic, boolean idempotent)
@@ -135,7 +135,7 @@ final class Story {
         kafka.stop(broker);
     }
 
-    private void scene(String title) {
+    private void step(String title) {
         out.println("");
         out.println(Style.STRONG, title);
     }

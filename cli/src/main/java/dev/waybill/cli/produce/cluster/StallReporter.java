@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Names what holds a load up: once for each reason, however many partitions share it, and then now and again. */
-final class Stalls {
+final class StallReporter {
     /** Longer than a broker usually takes to create a topic or elect a leader. */
-    private static final Duration WORTH_TELLING = Duration.ofMillis(1500);
+    private static final Duration REPORT_AFTER = Duration.ofMillis(1500);
 
     private static final long REMINDER_NS = TimeUnit.SECONDS.toNanos(30);
     private static final long ADVICE_WAIT_MS = 1500;
@@ -27,7 +27,7 @@ final class Stalls {
     private final List<Thread> lookUps = new ArrayList<>();
     private boolean lacksMetadata;
 
-    Stalls(Connection connection, Output err) {
+    StallReporter(Connection connection, Output err) {
         this.connection = connection;
         this.err = err;
     }
@@ -41,14 +41,14 @@ final class Stalls {
             if (wholeTopic && lookedUp.size() < MOST_LOOK_UPS && lookedUp.add(stall.topic())) {
                 lookUp(stall.topic());
             }
-            if (stall.waited().compareTo(WORTH_TELLING) >= 0) {
+            if (stall.waited().compareTo(REPORT_AFTER) >= 0) {
                 lacksMetadata |= wholeTopic;
                 String where = wholeTopic ? stall.topic() : stall.topic() + "-" + stall.partition();
                 tell(stall.reason(), where + " is held up, still trying: " + stall.reason(), nowNs);
             }
         }
         Connection.Wait wait = connection.currentWait();
-        if (stalls.isEmpty() && wait != null && nowNs - wait.sinceNs() > WORTH_TELLING.toNanos()) {
+        if (stalls.isEmpty() && wait != null && nowNs - wait.sinceNs() > REPORT_AFTER.toNanos()) {
             tell(wait.what(), "still waiting for " + wait.what() + ", through " + connection.servers(), nowNs);
         }
     }

@@ -4,7 +4,7 @@ import dev.waybill.cli.produce.input.Stop;
 import java.util.concurrent.TimeUnit;
 
 /** {@code --rate}: spaces records evenly. Time lost to a stall is not made up in a burst. */
-final class Pacer {
+final class RateLimiter {
     /** Enough to make up for oversleeping, which would otherwise cap the rate. */
     private static final long MOST_CREDIT_NS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -12,13 +12,13 @@ final class Pacer {
     private final Stop stop;
     private long dueNs = System.nanoTime();
 
-    Pacer(double perSecond, Stop stop) {
+    RateLimiter(double perSecond, Stop stop) {
         this.intervalNs = perSecond == 0 ? 0 : (long) Math.ceil(1e9 / perSecond);
         this.stop = stop;
     }
 
     /** Waits until the next record is due. It turns a drain into a halt, as that would have to be slow or a burst. */
-    void awaitTurn() {
+    void acquire() {
         if (intervalNs == 0) {
             return;
         }

@@ -1,7 +1,7 @@
 package dev.waybill.cli.produce.cluster;
 
 import dev.waybill.cli.produce.format.Input;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.report.Progress;
 import dev.waybill.cli.shell.Shell;
 import java.time.Duration;
@@ -15,44 +15,45 @@ import org.jspecify.annotations.Nullable;
  * The thread that keeps the user informed while the loading thread is busy or blocked. It also bounds the drain that
  * follows a signal.
  */
-public final class Watch implements AutoCloseable {
+public final class LoadMonitor implements AutoCloseable {
     private static final long TICK_MS = 200;
 
     /** A run shorter than this is explained by its summary alone. */
     private static final Duration LONG_RUN = Duration.ofSeconds(2);
 
-    private static final Duration LONGEST_FRUITLESS_DRAIN = Duration.ofSeconds(10);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(10);
 
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Input input;
     private final Shell shell;
     private final boolean prompting;
-    private final Stalls stalls;
+    private final StallReporter stalls;
     private final long startNs = System.nanoTime();
     private final CountDownLatch done = new CountDownLatch(1);
-    private final Thread thread = new Thread(this::run, "waybill-watch");
+    private final Thread thread = new Thread(this::run, "waybill-monitor");
 
     private final Set<String> announced = new HashSet<>();
     private @Nullable Progress progress;
     private int ticksSinceSignal;
     private long signalNs;
 
-    private Watch(Connection connection, Ledger ledger, Input input, Shell shell, boolean prompting) {
+    private LoadMonitor(Connection connection, OutcomeCounter outcomes, Input input, Shell shell, boolean prompting) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.input = input;
         this.shell = shell;
         this.prompting = prompting;
-        this.stalls = new Stalls(connection, shell.err());
+        this.stalls = new StallReporter(connection, shell.err());
     }
 
-    /** Starts watching. While {@code prompting}, the screen belongs to the prompt, and there is no progress bar. */
-    public static Watch start(Connection connection, Ledger ledger, Input input, Shell shell, boolean prompting) {
-        Watch watch = new Watch(connection, ledger, input, shell, prompting);
-        watch.thread.setDaemon(true);
-        watch.thread.start();
-        return watch;
+    /** Starts the thread. While {@code prompting}, the screen belongs to the prompt, and there is no progress bar. */
+    public static LoadMonitor start(
+            Connection connection, OutcomeCounter outcomes, Input input, Shell shell, boolean prompting) {
+        LoadMonitor monitor = new LoadMonitor(connection, outcomes, input, shell, prompting);
+        monitor.thread.setDaemon(true);
+        monitor.thread.start();
+        return monitor;
     }
 
     private void run() {
@@ -87,16 +88,14 @@ public final class Watch implements AutoCloseable {
         if (++ticksSinceSignal == 3) {
             shell.err().println("Interrupted: waiting for the records already read. Interrupt again to stop waiting.");
         }
-        long fruitlessNs = Math.min(nowNs - signalNs, nowNs - connection.lastProgressNs());
-        return shell.interrupts().repeated()
-                || stalls.neverGotStarted()
-                || fruitlessNs > LONGEST_FRUITLESS_DRAIN.toNanos();
+        long withoutProgressNs = Math.min(nowNs - signalNs, nowNs - connection.lastProgressNs());
+        return shell.interrupts().repeated() || stalls.neverGotStarted() || withoutProgressNs > DRAIN_TIMEOUT.toNanos();
     }
 
     private void show(Duration elapsed) {
-        Ledger.Totals totals = ledger.totals();
+        OutcomeCounter.Totals totals = outcomes.totals();
         if (elapsed.compareTo(LONG_RUN) > 0) {
-            for (Ledger.Count count : totals.causes()) {
+            for (OutcomeCounter.Count count : totals.causes()) {
                 if (announced.add(count.cause().kind())) {
                     shell.err()
                             .warning(input.place(count.firstId()) + ": "

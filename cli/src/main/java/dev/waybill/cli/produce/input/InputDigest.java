@@ -7,14 +7,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The length and SHA-256 of the input so far, by which a later run knows that it has been given the same input. */
-public final class Fingerprint {
+public final class InputDigest {
     private final MessageDigest digest;
     private long length;
     private long mark = -1;
     private @Nullable String hashAtMark;
 
     /** Starts with no bytes. */
-    public Fingerprint() {
+    public InputDigest() {
         try {
             digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

@@ -7,33 +7,38 @@ import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 
 /** One check, in the order in which a producer meets things. It stops at the first that bars the way. */
-final class Checkup {
+final class ClusterCheck {
     private final Target target;
     private final Findings findings = new Findings();
 
-    Checkup(Target target) {
+    ClusterCheck(Target target) {
         this.target = target;
     }
 
     Report run(@Nullable String topic) throws InterruptedException {
-        Route route = new Route(target, findings);
-        List<Address> known = route.lookUpServers();
+        ConnectivityCheck connectivity = new ConnectivityCheck(target, findings);
+        List<Address> known = connectivity.lookUpServers();
         if (known.isEmpty()) {
             return report(topic, TopicCheck.Result.REFUSED);
         }
         Producer<byte[], byte[]> producer = target.newProducer();
         try {
-            return report(topic, route.connect(known) ? askCluster(route, producer, topic) : TopicCheck.Result.REFUSED);
+            return report(
+                    topic,
+                    connectivity.connect(known)
+                            ? askCluster(connectivity, producer, topic)
+                            : TopicCheck.Result.REFUSED);
         } finally {
             producer.close(Duration.ZERO);
         }
     }
 
-    private TopicCheck.Result askCluster(Route route, Producer<?, ?> producer, @Nullable String topic)
+    private TopicCheck.Result askCluster(
+            ConnectivityCheck connectivity, Producer<?, ?> producer, @Nullable String topic)
             throws InterruptedException {
         Admin admin = target.newAdmin();
         try {
-            Brokers brokers = route.meetBrokers(admin, producer, topic);
+            Brokers brokers = connectivity.describeBrokers(admin, producer, topic);
             if (brokers.answering().isEmpty()) {
                 return TopicCheck.Result.REFUSED;
             }

@@ -3,7 +3,7 @@ package dev.waybill.cli.produce.send;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.report.Cause;
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.Style;
 import dev.waybill.delivery.Outcome;
@@ -12,15 +12,15 @@ import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Sending at the prompt: each line is answered with where it landed, or why it did not. */
-public final class SpokenDelivery implements Delivery {
+public final class InteractiveDelivery implements Delivery {
     private final Connection connection;
-    private final Ledger ledger;
+    private final OutcomeCounter outcomes;
     private final Output screen;
 
     /** The answers go to {@code screen}. */
-    public SpokenDelivery(Connection connection, Ledger ledger, Output screen) {
+    public InteractiveDelivery(Connection connection, OutcomeCounter outcomes, Output screen) {
         this.connection = connection;
-        this.ledger = ledger;
+        this.outcomes = outcomes;
         this.screen = screen;
     }
 
@@ -30,7 +30,7 @@ public final class SpokenDelivery implements Delivery {
         try {
             RecordMetadata place = verdict.join();
             connection.acknowledged(1);
-            ledger.written(1);
+            outcomes.written(1);
             String offset = place.hasOffset() ? "offset " + place.offset() : "unconfirmed";
             screen.println(Style.GOOD, "  partition " + place.partition() + ", " + offset);
         } catch (CompletionException e) {
@@ -44,7 +44,7 @@ public final class SpokenDelivery implements Delivery {
     }
 
     private void fail(Entry entry, Cause cause) {
-        ledger.reject(entry, cause);
+        outcomes.reject(entry, cause);
         String verdict = cause.outcome() == Outcome.UNKNOWN ? "  may or may not be written: " : "  not written: ";
         screen.println(Style.BAD, verdict + cause.words());
     }

@@ -18,15 +18,15 @@ import org.apache.kafka.common.TopicPartition;
  * Where a {@link Position} is kept: as the metadata of a consumer group's offset, since that is the one thing besides
  * records that a Kafka transaction can write.
  */
-final class Bookmark {
+final class CheckpointStore {
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(200);
-    private static final long PATIENCE_NS = TimeUnit.MINUTES.toNanos(1);
+    private static final long TIMEOUT_NS = TimeUnit.MINUTES.toNanos(1);
 
     private final Connection connection;
     private final String group;
     private final TopicPartition partition;
 
-    Bookmark(Connection connection, String group, String topic) {
+    CheckpointStore(Connection connection, String group, String topic) {
         this.connection = connection;
         this.group = group;
         this.partition = new TopicPartition(topic, 0);
@@ -34,7 +34,7 @@ final class Bookmark {
 
     /** Waits for a transaction of an earlier run that is still being ended. Empty means that none was ever saved. */
     Optional<Position> read(Stop stop) {
-        long deadlineNs = System.nanoTime() + PATIENCE_NS;
+        long deadlineNs = System.nanoTime() + TIMEOUT_NS;
         do {
             // The admin client gives null for "no offset", and leaves the partition out if the broker would not say.
             Map<TopicPartition, OffsetAndMetadata> offsets = stableOffsets();

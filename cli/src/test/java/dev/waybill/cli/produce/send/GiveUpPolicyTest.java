@@ -15,15 +15,15 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.Test;
 
-class PatienceTest {
-    private final Patience patience = new Patience(Duration.ofSeconds(60), true);
+class GiveUpPolicyTest {
+    private final GiveUpPolicy giveUpPolicy = new GiveUpPolicy(Duration.ofSeconds(60), true);
 
     @Test
     void aTimeoutEndsItOnlyIfNothingElseGotThrough() {
         Exception timeout = shared(new TimeoutException());
 
-        assertThat(patience.isExhaustedBy(timeout, seconds(59), seconds(60))).isFalse();
-        assertThat(patience.isExhaustedBy(timeout, seconds(0), seconds(60))).isTrue();
+        assertThat(giveUpPolicy.shouldGiveUp(timeout, seconds(59), seconds(60))).isFalse();
+        assertThat(giveUpPolicy.shouldGiveUp(timeout, seconds(0), seconds(60))).isTrue();
     }
 
     @Test
@@ -31,15 +31,15 @@ class PatienceTest {
         Exception tooLarge = new RecordTooLargeException();
         tooLarge.addSuppressed(new Unsent(true));
 
-        assertThat(patience.isExhaustedBy(tooLarge, 0, seconds(600))).isFalse();
+        assertThat(giveUpPolicy.shouldGiveUp(tooLarge, 0, seconds(600))).isFalse();
     }
 
     @Test
     void aForbiddenTopicEndsItAtOnceUnlessThereAreOthers() {
         Exception forbidden = shared(new TopicAuthorizationException("no"));
 
-        assertThat(patience.isExhaustedBy(forbidden, 0, 1)).isTrue();
-        assertThat(new Patience(Duration.ofSeconds(60), false).isExhaustedBy(forbidden, 0, 1))
+        assertThat(giveUpPolicy.shouldGiveUp(forbidden, 0, 1)).isTrue();
+        assertThat(new GiveUpPolicy(Duration.ofSeconds(60), false).shouldGiveUp(forbidden, 0, 1))
                 .isFalse();
     }
 
@@ -47,9 +47,9 @@ class PatienceTest {
     void quickFailuresEndItAfterFiveSecondsWithoutAnAcknowledgement() {
         Exception error = shared(new NotEnoughReplicasException());
 
-        assertThat(patience.isExhaustedBy(error, 0, seconds(10))).isFalse();
-        assertThat(patience.isExhaustedBy(error, seconds(12), seconds(16))).isFalse();
-        assertThat(patience.isExhaustedBy(error, seconds(12), seconds(21))).isTrue();
+        assertThat(giveUpPolicy.shouldGiveUp(error, 0, seconds(10))).isFalse();
+        assertThat(giveUpPolicy.shouldGiveUp(error, seconds(12), seconds(16))).isFalse();
+        assertThat(giveUpPolicy.shouldGiveUp(error, seconds(12), seconds(21))).isTrue();
     }
 
     private static Exception shared(Exception error) {

@@ -20,19 +20,19 @@ import java.util.jar.JarFile;
  * Loads the classes that a short {@code produce} needs, so that the start script can list them for a class-data
  * archive. It sends one line to a socket of its own, which never answers.
  */
-final class Rehearsal {
+final class ClassPreloader {
     private static final String CLASS = ".class";
 
-    private Rehearsal() {}
+    private ClassPreloader() {}
 
     public static void main(String[] args) throws IOException, URISyntaxException, ClassNotFoundException {
         Shell real = Shell.ofProcess();
         Logging.sendTo(real.err(), false);
-        try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        try (ServerSocket silentServer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var line = new ByteArrayInputStream("key\tvalue\n".getBytes(UTF_8));
             Shell shell = new Shell(line, false, real.out(), real.err(), Interrupts.manual());
-            String server = deaf.getInetAddress().getHostAddress() + ":" + deaf.getLocalPort();
-            Main.run(shell, "produce", "-b", server, "-t", "rehearsal", "-K", "\\t", "-X", "max.block.ms=200");
+            String server = silentServer.getInetAddress().getHostAddress() + ":" + silentServer.getLocalPort();
+            Main.run(shell, "produce", "-b", server, "-t", "preload", "-K", "\\t", "-X", "max.block.ms=200");
         }
         // No reply came, so the code that reads replies has not been loaded yet.
         loadJarOf(Outcome.class);

@@ -1,24 +1,24 @@
 package dev.waybill.cli.produce.format;
 
 import dev.waybill.cli.produce.input.Encoding;
-import dev.waybill.cli.produce.input.Fingerprint;
+import dev.waybill.cli.produce.input.InputDigest;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The terms on which every format reads.
+ * What every format needs in order to read.
  *
  * @param encoding how bytes become text
  * @param maxRecordSize the producer's {@code max.request.size}
  * @param keepsOversized whether records that are too large to send are still wanted, for the rejects file
- * @param fingerprint takes in each byte that has been read past, for {@code --resume}
+ * @param digest takes in each byte that has been read past, for {@code --resume}
  * @param notices tells the user of something that was skipped or assumed
  */
-public record Intake(
+public record ReadContext(
         Encoding encoding,
         int maxRecordSize,
         boolean keepsOversized,
-        @Nullable Fingerprint fingerprint,
+        @Nullable InputDigest digest,
         Consumer<String> notices) {
     private static final int LARGEST_KEPT = 64 << 20;
     private static final int LARGEST_LINE = 1 << 30;

@@ -1,6 +1,6 @@
 package dev.waybill.cli.produce;
 
-import dev.waybill.cli.produce.report.Ledger;
+import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.send.Delivery;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.sandbox.Sandbox;
@@ -8,14 +8,14 @@ import java.util.Set;
 import org.apache.kafka.common.IsolationLevel;
 
 /** {@code --sandbox}: a real broker for the length of one load, which is then checked against it. */
-final class Trial implements AutoCloseable {
+final class SandboxRun implements AutoCloseable {
     private static final int PARTITIONS = 3;
 
     private final Sandbox sandbox;
     private final Output err;
     private final ReadBack readBack = new ReadBack();
 
-    Trial(Output err) {
+    SandboxRun(Output err) {
         this.err = err;
         err.println("Starting a sandbox: a throw-away Apache Kafka broker, which ends with this command.");
         sandbox = Sandbox.builder().start();
@@ -35,7 +35,7 @@ final class Trial implements AutoCloseable {
     }
 
     /** Reads everything with Kafka's own consumer, and makes the load a failure if that is not what was written. */
-    void readBack(Ledger ledger) {
+    void readBack(OutcomeCounter outcomes) {
         Set<String> topics = sandbox.admin()
                 .listTopics()
                 .names()
@@ -47,7 +47,7 @@ final class Trial implements AutoCloseable {
         }
         long found = readBack.recordsFound();
         err.println("Read back " + found + (found == 1 ? " record" : " records") + " with Kafka's own consumer.");
-        readBack.discrepancy(ledger.totals()).ifPresent(ledger::trouble);
+        readBack.discrepancy(outcomes.totals()).ifPresent(outcomes::error);
     }
 
     @Override

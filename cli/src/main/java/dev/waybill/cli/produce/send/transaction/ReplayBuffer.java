@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of the open transaction's records, packed in one array, so that it can be sent again even from a pipe. */
-final class Journal {
+final class ReplayBuffer {
     private static final int FULL_BYTES = 16 << 20;
     private static final int FIXED_BYTES = 2 * Long.BYTES + 4 * Integer.BYTES;
     private static final int NULL = -1;
@@ -18,7 +18,7 @@ final class Journal {
     private ByteBuffer packed = ByteBuffer.allocate(64 * 1024);
     private int records;
 
-    Journal(String topic) {
+    ReplayBuffer(String topic) {
         this.topic = topic;
     }
 
