@@ -43,6 +43,14 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- @GuardedBy, which Error Prone checks. Nothing needs it at run time. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
+    </dependency>
+
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
