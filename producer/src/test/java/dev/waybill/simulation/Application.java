@@ -2,7 +2,7 @@ package dev.waybill.simulation;
 
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.simulation.cluster.Cluster;
-import dev.waybill.simulation.world.Dice;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Application {
     private static final ConsumerGroupMetadata GROUP = new ConsumerGroupMetadata("readers");
 
     private final World world;
-    private final Dice dice;
+    private final SeededRandom random;
     private final Cluster cluster;
     private final SimulatedProducer producer;
     private final RecordSource sender;
@@ -29,7 +29,7 @@ final class Application {
 
     Application(World world, Cluster cluster, SimulatedProducer producer, RecordSource sender, boolean transactional) {
         this.world = world;
-        this.dice = world.dice();
+        this.random = world.random();
         this.cluster = cluster;
         this.producer = producer;
         this.sender = sender;
@@ -42,16 +42,16 @@ final class Application {
 
     /** Works for roughly {@code spanMs}, if nothing blocks it. If it is about to close, it may stop at any point. */
     void work(int spanMs, boolean aboutToClose) {
-        int rounds = dice.between(1, 7);
+        int rounds = random.between(1, 7);
         for (int round = 1; round <= rounds && producer.isAlive(); round++) {
             Runnable bursts = () -> {
-                for (int left = dice.between(1, 3); left > 0; left--) {
-                    world.pause(dice.spanNs(2 * spanMs / rounds));
+                for (int left = random.between(1, 3); left > 0; left--) {
+                    world.pause(random.spanNs(2 * spanMs / rounds));
                     burst();
                 }
             };
             if (transactional) {
-                transact(bursts, !dice.oneIn(3), aboutToClose && round == rounds && dice.oneIn(2));
+                transact(bursts, !random.oneIn(3), aboutToClose && round == rounds && random.oneIn(2));
             } else {
                 bursts.run();
             }
@@ -60,7 +60,7 @@ final class Application {
 
     /** Sends one sound record to each of these partitions, and says whether all were written. */
     boolean probe(List<TopicPartition> partitions) {
-        List<Sent> probes = new ArrayList<>();
+        List<SentRecord> probes = new ArrayList<>();
         Runnable sendAll = () -> {
             for (TopicPartition partition : partitions) {
                 probes.add(sender.probe(partition.topic(), partition.partition()));
@@ -71,27 +71,27 @@ final class Application {
             return transact(sendAll, true, false);
         }
         sendAll.run();
-        return probes.stream().allMatch(Sent::succeeded);
+        return probes.stream().allMatch(SentRecord::succeeded);
     }
 
     private void burst() {
-        int gapMs = dice.pick(0, 0, 2, 20);
-        for (int left = dice.between(1, dice.pick(3, 12, 25)); left > 0; left--) {
+        int gapMs = random.pick(0, 0, 2, 20);
+        for (int left = random.between(1, random.pick(3, 12, 25)); left > 0; left--) {
             sender.sendAny();
             if (gapMs > 0) {
-                world.pause(dice.spanNs(gapMs));
+                world.pause(random.spanNs(gapMs));
             }
         }
-        if (dice.oneIn(5)) {
-            flush(dice.oneIn(2) ? Nanos.LONGEST : dice.spanNs(500));
+        if (random.oneIn(5)) {
+            flush(random.oneIn(2) ? Nanos.LONGEST : random.spanNs(500));
         }
-        if (dice.oneIn(4)) {
+        if (random.oneIn(4)) {
             SequenceJump.toNearOverflow(world, cluster, producer.core);
         }
     }
 
     private void flush(long limitNs) {
-        List<Sent> earlier = List.copyOf(sender.records());
+        List<SentRecord> earlier = List.copyOf(sender.records());
         long fromNs = world.nowNs();
         world.trace("flush");
         producer.flusher.flush(limitNs);
@@ -112,21 +112,21 @@ final class Application {
         transactions.add(transaction);
         sender.enter(transaction);
         body.run();
-        if (dice.oneIn(3)) {
+        if (random.oneIn(3)) {
             transaction.hasOffsets = true;
             var offsets = Map.of(new TopicPartition("input", 0), new OffsetAndMetadata(transaction.number));
             succeeds("sendOffsets", () -> producer.transactions.sendOffsets(offsets, GROUP), false);
         }
         if (commit) {
             boolean committed = succeeds("commit", producer.transactions::commit, !unfinished);
-            transaction.fate = committed ? Transaction.Fate.COMMITTED : Transaction.Fate.IN_DOUBT;
+            transaction.result = committed ? Transaction.Result.COMMITTED : Transaction.Result.IN_DOUBT;
         }
-        if (!unfinished && transaction.fate != Transaction.Fate.COMMITTED) {
+        if (!unfinished && transaction.result != Transaction.Result.COMMITTED) {
             boolean aborted = succeeds("abort", producer.transactions::abort, true);
             world.check(aborted || !producer.isAlive(), "An abort failed, and the producer goes on");
-            transaction.fate = aborted ? Transaction.Fate.NOT_COMMITTED : transaction.fate;
+            transaction.result = aborted ? Transaction.Result.NOT_COMMITTED : transaction.result;
         }
-        return transaction.fate == Transaction.Fate.COMMITTED;
+        return transaction.result == Transaction.Result.COMMITTED;
     }
 
     private boolean succeeds(String name, Runnable call, boolean repeatOnTimeout) {

@@ -43,11 +43,11 @@ final class Oracle {
     private final Cluster cluster;
     private final Settings settings;
     private final Settings.Delivery delivery;
-    private final List<Sent> records;
+    private final List<SentRecord> records;
     private final List<List<Entry>> logs;
     private final Map<Integer, List<Entry>> copiesById = new HashMap<>();
 
-    Oracle(World world, Cluster cluster, Settings settings, List<Sent> records) {
+    Oracle(World world, Cluster cluster, Settings settings, List<SentRecord> records) {
         this.world = world;
         this.cluster = cluster;
         this.settings = settings;
@@ -60,7 +60,7 @@ final class Oracle {
     }
 
     void judge(List<Transaction> transactions) {
-        for (Sent sent : records) {
+        for (SentRecord sent : records) {
             world.check(sent.isDecided(), "Record %d never got a verdict", sent.id);
             checkTruth(sent);
             checkPlace(sent);
@@ -78,7 +78,7 @@ final class Oracle {
         checkGroupOffsets();
     }
 
-    private void checkTruth(Sent sent) {
+    private void checkTruth(SentRecord sent) {
         List<Entry> copies = copies(sent);
         if (sent.failedAs(Outcome.NOT_WRITTEN)) {
             world.check(copies.stream().noneMatch(Oracle::survives), "%s is in the log: %s", sent, copies);
@@ -93,18 +93,18 @@ final class Oracle {
         }
     }
 
-    private boolean mayLackOffset(Sent sent) {
-        return sent.via == Sent.Via.WRITER || struck(Fault.DUPLICATE_ERROR);
+    private boolean mayLackOffset(SentRecord sent) {
+        return sent.via == SentRecord.Via.WRITER || injected(Fault.DUPLICATE_ERROR);
     }
 
-    private void checkPlace(Sent sent) {
+    private void checkPlace(SentRecord sent) {
         String topic = sent.record.topic();
         Integer chosen = sent.record.partition();
         if (chosen == null
                 && cluster.topic(topic) != null
                 && sent.record.key() != null
-                && !struck(Fault.PARTITIONS_ADDED)
-                && !struck(Fault.TOPIC_RECREATED)) {
+                && !injected(Fault.PARTITIONS_ADDED)
+                && !injected(Fault.TOPIC_RECREATED)) {
             chosen = Utils.toPositive(Utils.murmur2(sent.record.key()))
                     % cluster.topic(topic).partitionCount();
         }
@@ -116,7 +116,7 @@ final class Oracle {
                     "%s went astray to %s",
                     sent,
                     copy);
-            if (!struck(Fault.TOPIC_RECREATED)) {
+            if (!injected(Fault.TOPIC_RECREATED)) {
                 world.check(
                         cluster.topic(topic).minInSync() >= delivery.minCopies(),
                         "%s went to a topic with too few copies",
@@ -125,9 +125,9 @@ final class Oracle {
         }
     }
 
-    private void checkTiming(Sent sent) {
+    private void checkTiming(SentRecord sent) {
         long tookNs = sent.decidedNs - sent.sentNs;
-        if (sent.via == Sent.Via.FUTURE || !struck(Fault.SLOW_CALLBACKS)) {
+        if (sent.via == SentRecord.Via.FUTURE || !injected(Fault.SLOW_CALLBACKS)) {
             world.check(tookNs <= delivery.timeoutNs() + 100 * World.MS, "%s took %d ms", sent, tookNs / World.MS);
         }
         // A broker's own timeout, with no retry left, has the same type, as has the wait for a topic's metadata.
@@ -139,8 +139,8 @@ final class Oracle {
     }
 
     /** A sound record is not blamed for another, and does not fail with it unless their batch is in doubt. */
-    private void checkBlame(Sent sent) {
-        if (sent.error == null || !isSound(sent) || struck(Fault.BATCH_REFUSED)) {
+    private void checkBlame(SentRecord sent) {
+        if (sent.error == null || !isSound(sent) || injected(Fault.BATCH_REFUSED)) {
             return;
         }
         world.check(!sent.failure().recordRefused(), "%s is blamed, and nothing is wrong with it", sent);
@@ -149,8 +149,8 @@ final class Oracle {
         }
     }
 
-    /** Given the time and the retries to outlast the storm, a record that was sent at all gets through. */
-    private void checkPersistence(Sent sent) {
+    /** Given the time and the retries to outlast the faults, a record that was sent at all gets through. */
+    private void checkPersistence(SentRecord sent) {
         boolean patient = delivery.timeoutNs() >= 30_000 * World.MS && delivery.retries() == Integer.MAX_VALUE;
         if (!patient
                 || !failsOnItsOwn()
@@ -161,7 +161,7 @@ final class Oracle {
         }
         boolean closedOn = sent.error.getClass() == KafkaException.class;
         boolean refused =
-                sent.error instanceof UnknownServerException || !Collections.disjoint(world.struck(), REFUSALS);
+                sent.error instanceof UnknownServerException || !Collections.disjoint(world.injected(), REFUSALS);
         // The failure of another batch, or of another record in its own, can leave a doubt that nothing resolves.
         boolean stranded = sent.failedAs(Outcome.UNKNOWN)
                 && !isTimeout(sent)
@@ -175,7 +175,7 @@ final class Oracle {
         Set<Integer> seen = new HashSet<>();
         Map<Boolean, Entry> lastByThread = new HashMap<>();
         for (Entry entry : log) {
-            Sent sent = records.get(entry.id());
+            SentRecord sent = records.get(entry.id());
             if (!survives(entry) || entry.unguarded()) {
                 continue;
             }
@@ -195,11 +195,11 @@ final class Oracle {
     }
 
     private void checkNoGaps() {
-        for (Sent failed : records) {
+        for (SentRecord failed : records) {
             if (failed.error == null || copies(failed).stream().anyMatch(Oracle::survives)) {
                 continue;
             }
-            for (Sent later : records.subList(failed.id, records.size())) {
+            for (SentRecord later : records.subList(failed.id, records.size())) {
                 for (Entry copy : failed.precedes(later) ? copies(later) : List.<Entry>of()) {
                     boolean behindIt = survives(copy) && copy.log().name().partition() == failed.partition;
                     world.check(!behindIt, "%s left a gap before %s", failed, later);
@@ -215,7 +215,7 @@ final class Oracle {
         boolean offsetsVisible = cluster.coordinator().committedOffsets().contains(transaction.number);
         boolean anyVisible = offsetsVisible;
         boolean allVisible = offsetsVisible || !transaction.hasOffsets;
-        for (Sent sent : transaction.records) {
+        for (SentRecord sent : transaction.records) {
             List<Entry> copies = copies(sent);
             world.check(
                     copies.stream()
@@ -230,7 +230,7 @@ final class Oracle {
                             .anyMatch(copy -> copy.visibility() == Visibility.VISIBLE
                                     || copy.log().isDeleted());
         }
-        boolean asTold = switch (transaction.fate) {
+        boolean asTold = switch (transaction.result) {
             case COMMITTED -> allVisible;
             case NOT_COMMITTED -> !anyVisible;
             case IN_DOUBT -> allVisible || !anyVisible;
@@ -258,18 +258,18 @@ final class Oracle {
         return delivery.transactionalId() == null && !delivery.stopOnFailure();
     }
 
-    private static boolean isSound(Sent sent) {
+    private static boolean isSound(SentRecord sent) {
         return !sent.isInvalid() && sent.record.value().length <= RecordSource.LARGEST_SOUND_VALUE;
     }
 
-    private static boolean wasRefused(Sent sent) {
+    private static boolean wasRefused(SentRecord sent) {
         return sent.error instanceof InvalidRecordException
                 || sent.error instanceof InvalidTimestampException
                 || sent.error instanceof RecordTooLargeException
                 || sent.error instanceof UnknownServerException;
     }
 
-    private static boolean isTimeout(Sent sent) {
+    private static boolean isTimeout(SentRecord sent) {
         return sent.error != null && sent.error.getClass() == TimeoutException.class;
     }
 
@@ -277,11 +277,11 @@ final class Oracle {
         return entry.visibility() != Visibility.TRUNCATED;
     }
 
-    private boolean struck(Fault fault) {
-        return world.struck().contains(fault);
+    private boolean injected(Fault fault) {
+        return world.injected().contains(fault);
     }
 
-    private List<Entry> copies(Sent sent) {
+    private List<Entry> copies(SentRecord sent) {
         return copiesById.getOrDefault(sent.id, List.of());
     }
 }

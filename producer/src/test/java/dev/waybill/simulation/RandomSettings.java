@@ -3,7 +3,7 @@ package dev.waybill.simulation;
 import dev.waybill.internal.model.Backoff;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.simulation.world.Dice;
+import dev.waybill.simulation.world.SeededRandom;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,54 +30,54 @@ final class RandomSettings {
 
     private RandomSettings() {}
 
-    static Settings draw(Dice dice) {
-        int requestTimeoutMs = dice.pick(200, 200, 600, 3_000);
-        Settings.Batching batching = batching(dice);
+    static Settings draw(SeededRandom random) {
+        int requestTimeoutMs = random.pick(200, 200, 600, 3_000);
+        Settings.Batching batching = batching(random);
         return new Settings(
                 "simulated",
-                delivery(dice, Nanos.ofMs(requestTimeoutMs) + Math.max(0, batching.lingerNs())),
+                delivery(random, Nanos.ofMs(requestTimeoutMs) + Math.max(0, batching.lingerNs())),
                 batching,
-                new Settings.Partitioning(false, dice.oneIn(2), Nanos.ofMs(dice.pick(0, 0, 100)), null),
+                new Settings.Partitioning(false, random.oneIn(2), Nanos.ofMs(random.pick(0, 0, 100)), null),
                 new Settings.Metadata(
-                        Nanos.ofMs(dice.pick(1_000, 300_000)),
-                        Nanos.ofMs(dice.pick(5_000, 300_000)),
+                        Nanos.ofMs(random.pick(1_000, 300_000)),
+                        Nanos.ofMs(random.pick(5_000, 300_000)),
                         true,
-                        Nanos.ofMs(dice.pick(2_000, 300_000)),
-                        dice.oneIn(2),
+                        Nanos.ofMs(random.pick(2_000, 300_000)),
+                        random.oneIn(2),
                         true),
                 new Settings.Connections(
-                        dice.pick(1, 2, 5, 5, 5),
+                        random.pick(1, 2, 5, 5, 5),
                         requestTimeoutMs,
-                        backoff(dice.pick(5, 50), 200),
+                        backoff(random.pick(5, 50), 200),
                         backoff(200, 400),
-                        Nanos.ofMs(dice.pick(1_500, 540_000))));
+                        Nanos.ofMs(random.pick(1_500, 540_000))));
     }
 
-    private static Settings.Delivery delivery(Dice dice, long leastTimeoutNs) {
-        Mode mode = dice.pick(MODES);
+    private static Settings.Delivery delivery(SeededRandom random, long leastTimeoutNs) {
+        Mode mode = random.pick(MODES);
         boolean idempotent = mode.compareTo(Mode.IDEMPOTENT) >= 0;
         short acks = (short) (mode == Mode.ACKS_0 ? 0 : mode == Mode.ACKS_1 ? 1 : -1);
         return new Settings.Delivery(
                 acks,
                 idempotent,
-                dice.oneIn(4) ? dice.between(idempotent ? 1 : 0, 3) : Integer.MAX_VALUE,
-                backoff(dice.pick(2, 20, 100), 200),
-                leastTimeoutNs + Nanos.ofMs(dice.pick(400, 400, 2_000, 30_000)),
-                Nanos.ofMs(dice.pick(500, 2_000, 20_000)),
+                random.oneIn(4) ? random.between(idempotent ? 1 : 0, 3) : Integer.MAX_VALUE,
+                backoff(random.pick(2, 20, 100), 200),
+                leastTimeoutNs + Nanos.ofMs(random.pick(400, 400, 2_000, 30_000)),
+                Nanos.ofMs(random.pick(500, 2_000, 20_000)),
                 mode == Mode.STOP_ON_FAILURE,
-                acks == -1 && dice.oneIn(16) ? dice.between(1, 2) : 0,
+                acks == -1 && random.oneIn(16) ? random.between(1, 2) : 0,
                 mode == Mode.TRANSACTIONAL ? "loader" : null,
-                dice.pick(5_000, 600_000, 600_000));
+                random.pick(5_000, 600_000, 600_000));
     }
 
-    private static Settings.Batching batching(Dice dice) {
-        String compression = dice.oneIn(5) ? dice.pick(List.of("gzip", "snappy", "lz4", "zstd")) : "none";
+    private static Settings.Batching batching(SeededRandom random) {
+        String compression = random.oneIn(5) ? random.pick(List.of("gzip", "snappy", "lz4", "zstd")) : "none";
         return new Settings.Batching(
-                dice.pick(Settings.AUTOMATIC, Settings.AUTOMATIC, 0, 200, 1_000, 16_384),
-                dice.oneIn(2) ? Settings.AUTOMATIC : Nanos.ofMs(dice.pick(0, 0, 5, 50)),
+                random.pick(Settings.AUTOMATIC, Settings.AUTOMATIC, 0, 200, 1_000, 16_384),
+                random.oneIn(2) ? Settings.AUTOMATIC : Nanos.ofMs(random.pick(0, 0, 5, 50)),
                 RECORD_LIMIT,
-                dice.pick(RECORD_LIMIT, 4 << 20),
-                dice.pick(8_192, 32_768, 32 << 20, 32 << 20),
+                random.pick(RECORD_LIMIT, 4 << 20),
+                random.pick(8_192, 32_768, 32 << 20, 32 << 20),
                 compression,
                 compression.equals("lz4") ? 9 : 1);
     }

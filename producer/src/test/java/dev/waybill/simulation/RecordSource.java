@@ -4,10 +4,10 @@ import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.simulation.Sent.Via;
+import dev.waybill.simulation.SentRecord.Via;
 import dev.waybill.simulation.cluster.Cluster;
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Payload;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,13 +30,13 @@ final class RecordSource {
     static final int LARGEST_SOUND_VALUE = 500;
 
     private final World world;
-    private final Dice dice;
+    private final SeededRandom random;
     private final Cluster cluster;
     private final SimulatedProducer producer;
-    private final List<Sent> records = new ArrayList<>();
-    private final Map<Sent, Future<RecordMetadata>> futures = new LinkedHashMap<>();
+    private final List<SentRecord> records = new ArrayList<>();
+    private final Map<SentRecord, Future<RecordMetadata>> futures = new LinkedHashMap<>();
     private final Map<String, Writer> writers = new HashMap<>();
-    private final Map<TopicPartition, Sent> lastCalledBack = new HashMap<>();
+    private final Map<TopicPartition, SentRecord> lastCalledBack = new HashMap<>();
     private final List<Via> ways;
     private final int badOneIn;
     private final boolean sendsFromCallbacks;
@@ -44,17 +44,17 @@ final class RecordSource {
 
     RecordSource(World world, Cluster cluster, SimulatedProducer producer, boolean transactional) {
         this.world = world;
-        this.dice = world.dice();
+        this.random = world.random();
         this.cluster = cluster;
         this.producer = producer;
-        ways = dice.oneIn(2) ? List.of(Via.values()) : List.of(dice.pick(List.of(Via.values())));
-        badOneIn = dice.pick(15, 60, Integer.MAX_VALUE, Integer.MAX_VALUE);
-        sendsFromCallbacks = !transactional && dice.oneIn(4);
+        ways = random.oneIn(2) ? List.of(Via.values()) : List.of(random.pick(List.of(Via.values())));
+        badOneIn = random.pick(15, 60, Integer.MAX_VALUE, Integer.MAX_VALUE);
+        sendsFromCallbacks = !transactional && random.oneIn(4);
         producer.afterEachTurn(this::pollFutures);
     }
 
     /** Every record so far, each at the position of its number. */
-    List<Sent> records() {
+    List<SentRecord> records() {
         return records;
     }
 
@@ -63,23 +63,23 @@ final class RecordSource {
     }
 
     void sendAny() {
-        send(dice.pick(ways), anyRecord());
+        send(random.pick(ways), anyRecord());
     }
 
     /** Sends a record that nothing is wrong with. */
-    Sent probe(String topic, int partition) {
+    SentRecord probe(String topic, int partition) {
         return send(Via.CALLBACK, new ProducerRecord<>(topic, partition, null, Payload.of(records.size(), 20, false)));
     }
 
     private ProducerRecord<byte[], byte[]> anyRecord() {
-        String topic = dice.pick(cluster.topicNames());
-        int size = dice.between(Payload.MIN_BYTES, dice.pick(20, 150, LARGEST_SOUND_VALUE));
-        Integer partition = cluster.topic(topic) != null && dice.oneIn(2)
-                ? dice.between(0, cluster.topic(topic).partitionCount() - 1)
+        String topic = random.pick(cluster.topicNames());
+        int size = random.between(Payload.MIN_BYTES, random.pick(20, 150, LARGEST_SOUND_VALUE));
+        Integer partition = cluster.topic(topic) != null && random.oneIn(2)
+                ? random.between(0, cluster.topic(topic).partitionCount() - 1)
                 : null;
         boolean invalid = false;
-        if (dice.oneIn(badOneIn)) {
-            switch (dice.between(0, 7)) {
+        if (random.oneIn(badOneIn)) {
+            switch (random.between(0, 7)) {
                 case 0 -> topic = "missing";
                 case 1 -> partition = 4;
                 case 2 -> size = RandomSettings.RECORD_LIMIT;
@@ -87,12 +87,12 @@ final class RecordSource {
                 default -> invalid = true;
             }
         }
-        byte[] key = dice.oneIn(2) ? new byte[] {(byte) dice.between(0, 255), 'k'} : null;
+        byte[] key = random.oneIn(2) ? new byte[] {(byte) random.between(0, 255), 'k'} : null;
         return new ProducerRecord<>(topic, partition, key, Payload.of(records.size(), size, invalid));
     }
 
-    private Sent send(Via via, ProducerRecord<byte[], byte[]> record) {
-        Sent sent = new Sent(records.size(), via, record, producer.inCallback(), world.nowNs());
+    private SentRecord send(Via via, ProducerRecord<byte[], byte[]> record) {
+        SentRecord sent = new SentRecord(records.size(), via, record, producer.inCallback(), world.nowNs());
         records.add(sent);
         if (transaction != null) {
             transaction.records.add(sent);
@@ -115,7 +115,7 @@ final class RecordSource {
         return sent;
     }
 
-    private void hand(Sent sent) {
+    private void hand(SentRecord sent) {
         switch (sent.via) {
             case CALLBACK -> producer.sender.send(sent.record, (where, error) -> calledBack(sent, where, error));
             case FUTURE -> {
@@ -129,7 +129,7 @@ final class RecordSource {
         }
     }
 
-    private void calledBack(Sent sent, RecordMetadata where, Throwable error) {
+    private void calledBack(SentRecord sent, RecordMetadata where, Throwable error) {
         decide(sent, where == null ? -1 : where.partition(), where == null ? -1 : where.offset(), error);
         if (!sent.accepted) {
             return;
@@ -138,13 +138,13 @@ final class RecordSource {
         if (sent.partition >= 0
                 && !sent.fromCallback
                 && (error == null || sent.failure().attempts() > 0)) {
-            Sent last = lastCalledBack.put(new TopicPartition(sent.record.topic(), sent.partition), sent);
+            SentRecord last = lastCalledBack.put(new TopicPartition(sent.record.topic(), sent.partition), sent);
             world.check(last == null || last.id < sent.id, "%s was called back after %s", sent, last);
         }
-        if (sendsFromCallbacks && !world.isCalm() && dice.oneIn(6)) {
+        if (sendsFromCallbacks && !world.faultsHaveStopped() && random.oneIn(6)) {
             send(Via.ASYNC, anyRecord());
         }
-        if (dice.oneIn(500)) {
+        if (random.oneIn(500)) {
             world.check(flushIsRefused(), "flush was allowed inside a callback");
         }
     }
@@ -162,7 +162,7 @@ final class RecordSource {
         futures.entrySet().removeIf(entry -> entry.getValue().isDone() && collect(entry.getKey(), entry.getValue()));
     }
 
-    private boolean collect(Sent sent, Future<RecordMetadata> future) {
+    private boolean collect(SentRecord sent, Future<RecordMetadata> future) {
         try {
             RecordMetadata where = future.get();
             decide(sent, where.partition(), where.offset(), null);
@@ -174,7 +174,7 @@ final class RecordSource {
         return true;
     }
 
-    private void decide(Sent sent, int partition, long offset, Throwable error) {
+    private void decide(SentRecord sent, int partition, long offset, Throwable error) {
         world.check(!sent.isDecided(), "%s got a second verdict: %s", sent, error);
         world.check(
                 error == null || DeliveryFailure.of(error).isPresent(),
@@ -201,7 +201,7 @@ final class RecordSource {
             writer = producer.sender.writer(topic);
         }
 
-        void write(Sent sent) {
+        void write(SentRecord sent) {
             // Success comes as a count for a partition, so only records known to share one can share a listener.
             Integer partition = sent.record.partition();
             Listener listener = partition == null
@@ -224,11 +224,11 @@ final class RecordSource {
     }
 
     private final class Listener implements TopicWriter.Listener {
-        final List<Sent> records = new ArrayList<>();
+        final List<SentRecord> records = new ArrayList<>();
 
         @Override
         public void onWritten(int partition, int count) {
-            List<Sent> oldest = records.stream()
+            List<SentRecord> oldest = records.stream()
                     .filter(sent -> !sent.isDecided())
                     .limit(count)
                     .toList();
@@ -238,7 +238,7 @@ final class RecordSource {
 
         @Override
         public void onFailed(long id, ProducerRecord<byte[], byte[]> copy, Exception error) {
-            Sent sent = RecordSource.this.records.get((int) id);
+            SentRecord sent = RecordSource.this.records.get((int) id);
             boolean same =
                     Arrays.equals(copy.key(), sent.record.key()) && Arrays.equals(copy.value(), sent.record.value());
             world.check(same && records.contains(sent), "A writer was handed another record as number %d", id);

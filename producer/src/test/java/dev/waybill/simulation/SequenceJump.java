@@ -21,7 +21,7 @@ final class SequenceJump {
         if (!core.accumulator().incomplete().isAllDecided()) {
             return;
         }
-        int target = Integer.MAX_VALUE - world.dice().between(0, 8);
+        int target = Integer.MAX_VALUE - world.random().between(0, 8);
         Map<?, ?> senders = (Map<?, ?>) read(read(core.engine(), "sender"), "partitions");
         List<PartitionBuffer> partitionBuffers = senders.keySet().stream()
                 .map(PartitionBuffer.class::cast)

@@ -3,8 +3,8 @@ package dev.waybill.simulation;
 import dev.waybill.internal.metrics.ProducerMetrics;
 import dev.waybill.internal.plugin.Configs;
 import dev.waybill.internal.plugin.Plugins;
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Payload;
+import dev.waybill.simulation.world.SeededRandom;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,8 +21,8 @@ public final class SharedPlugins {
 
     private SharedPlugins() {}
 
-    static Plugins<byte[], byte[]> draw(Dice dice) {
-        return dice.oneIn(8) ? PARTITIONING : PLAIN;
+    static Plugins<byte[], byte[]> draw(SeededRandom random) {
+        return random.oneIn(8) ? PARTITIONING : PLAIN;
     }
 
     private static Plugins<byte[], byte[]> build(Map<String, Object> more) {

@@ -43,16 +43,16 @@ final class SimulatedProducer {
     SimulatedProducer(World world, Cluster cluster, Settings settings) {
         this.world = world;
         network = new ModelNetwork(world, cluster, this::onLinkEvent);
-        Random random = new Random(world.dice().seed());
+        Random engineRandom = new Random(world.random().seed());
         core = ProducerCore.assemble(
                 settings,
                 List.of(new Endpoint(-1, "bootstrap.invalid", 9092, null)),
                 new ProducerCore.Environment(
-                        new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, random),
+                        new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, engineRandom),
                 ProducerListener.NONE,
                 clusterId -> {});
         engine = core.engine();
-        sender = new RecordSender<>(core.accumulator(), SharedPlugins.draw(world.dice()));
+        sender = new RecordSender<>(core.accumulator(), SharedPlugins.draw(world.random()));
         flusher = new Flusher(core.accumulator());
         transactions = new TransactionCalls(core.accumulator(), engine.transactions());
         wakeUp();
@@ -95,13 +95,13 @@ final class SimulatedProducer {
     void endFromAnotherThread() {
         world.trace("another thread ends the producer");
         Runnable crash = () -> engine.crashSoon(new IllegalStateException("a simulated crash"));
-        world.dice()
+        world.random()
                 .pick(List.<Runnable>of(engine::close, engine::closeNow, crash))
                 .run();
     }
 
     private void wakeUp() {
-        turnWithin(world.dice().between(0, 100_000));
+        turnWithin(world.random().between(0, 100_000));
     }
 
     private void onLinkEvent(Runnable event) {
@@ -112,7 +112,7 @@ final class SimulatedProducer {
     }
 
     private void onWorker(Runnable task) {
-        world.after(world.dice().spanNs(world.strikes(Fault.SLOW_WORKERS) ? 1_500 : 1), task);
+        world.after(world.random().spanNs(world.injects(Fault.SLOW_WORKERS) ? 1_500 : 1), task);
     }
 
     private void turnWithin(long delayNs) {
@@ -170,7 +170,7 @@ final class SimulatedProducer {
 
         @Override
         public void execute(Runnable task) {
-            long delayNs = world.dice().spanNs(world.strikes(Fault.SLOW_CALLBACKS) ? 500 : 1) / 4;
+            long delayNs = world.random().spanNs(world.injects(Fault.SLOW_CALLBACKS) ? 500 : 1) / 4;
             busyUntilNs = Math.max(busyUntilNs, world.nowNs()) + delayNs;
             world.after(busyUntilNs - world.nowNs(), () -> {
                 running = true;

@@ -5,11 +5,11 @@ import dev.waybill.delivery.Outcome;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.simulation.cluster.Cluster;
+import dev.waybill.simulation.cluster.ClusterFaults;
 import dev.waybill.simulation.cluster.Log;
 import dev.waybill.simulation.cluster.ModelNetwork;
-import dev.waybill.simulation.cluster.Upheavals;
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -20,13 +20,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
-/** One run: a storm of faults, a calm in which the producer must recover, a close, and the judgement. */
+/** One run: a period of faults, one without in which the producer must recover, a close, and the judgement. */
 final class Simulation {
-    /** Long enough for every upheaval to heal and every late request to arrive. */
-    private static final long SETTLE_NS = (Upheavals.LONGEST_MS + 2L * ModelNetwork.LONGEST_DELAY_MS) * World.MS;
+    /** Long enough for every cluster fault to end and every late request to arrive. */
+    private static final long SETTLE_NS = (ClusterFaults.LONGEST_MS + 2L * ModelNetwork.LONGEST_DELAY_MS) * World.MS;
 
     /** Faults that an idle producer learns of only by a failure. */
-    private static final Set<Fault> UNSETTLING =
+    private static final Set<Fault> NOTICED_ONLY_BY_FAILURE =
             EnumSet.of(Fault.TOPIC_RECREATED, Fault.PRODUCER_STATE_EXPIRES, Fault.METADATA_ERROR);
 
     private final World world;
@@ -38,12 +38,12 @@ final class Simulation {
 
     /** Sets up the run for a seed. The trace may be null. */
     Simulation(long seed, Consumer<String> trace) {
-        Focus focus = Focus.of(seed);
-        world = new World(seed, focus.faults(), trace);
-        world.trace("seed %d looks at %s, with faults %s", seed, focus.name(), world.enabledFaults());
+        Scenario scenario = Scenario.of(seed);
+        world = new World(seed, scenario.faults(), trace);
+        world.trace("seed %d looks at %s, with faults %s", seed, scenario.name(), world.enabledFaults());
         cluster = new Cluster(world);
-        settings = Stream.generate(() -> RandomSettings.draw(world.dice()))
-                .filter(focus.settings())
+        settings = Stream.generate(() -> RandomSettings.draw(world.random()))
+                .filter(scenario.settings())
                 .findFirst()
                 .orElseThrow();
         world.trace("%s", settings);
@@ -55,36 +55,36 @@ final class Simulation {
 
     /** Runs to the end, or throws {@link Violation}. */
     void run() {
-        Dice dice = world.dice();
-        int spanMs = dice.pick(60, 600, 3_000);
-        boolean closesInTheStorm = dice.oneIn(4);
-        new Upheavals(world, cluster).schedule(spanMs);
-        // However badly the application is held up, the storm ends.
+        SeededRandom random = world.random();
+        int spanMs = random.pick(60, 600, 3_000);
+        boolean closesAmongFaults = random.oneIn(4);
+        new ClusterFaults(world, cluster).schedule(spanMs);
+        // However badly the application is held up, the faults stop.
         world.after((spanMs + 15_000) * World.MS, world::stopFaults);
-        if (closesInTheStorm && dice.oneIn(3)) {
-            world.after(dice.spanNs(spanMs), producer::endFromAnotherThread);
+        if (closesAmongFaults && random.oneIn(3)) {
+            world.after(random.spanNs(spanMs), producer::endFromAnotherThread);
         }
-        application.work(spanMs, closesInTheStorm);
-        if (closesInTheStorm) {
-            world.pause(dice.spanNs(50));
-            close(dice.oneIn(3) ? 0 : dice.oneIn(2) ? dice.spanNs(500) : Nanos.LONGEST);
+        application.work(spanMs, closesAmongFaults);
+        if (closesAmongFaults) {
+            world.pause(random.spanNs(50));
+            close(random.oneIn(3) ? 0 : random.oneIn(2) ? random.spanNs(500) : Nanos.LONGEST);
         } else {
-            world.pause(spanMs * World.MS + dice.spanNs(3_000));
+            world.pause(spanMs * World.MS + random.spanNs(3_000));
             world.stopFaults();
             world.pause(SETTLE_NS);
             checkRecovery();
             close(Nanos.LONGEST);
         }
         world.runOut();
-        checkBooks();
+        checkReportAndMemory();
         new Oracle(world, cluster, settings, sender.records()).judge(application.transactions());
     }
 
     Set<Fault> faults() {
-        return world.struck();
+        return world.injected();
     }
 
-    List<Sent> records() {
+    List<SentRecord> records() {
         return sender.records();
     }
 
@@ -113,10 +113,10 @@ final class Simulation {
         world.check(producer.isAlive(), "The producer has stopped without cause");
 
         // What it knows of leaders and topics may be stale, and finding that out can cost a record or a transaction.
-        boolean mayCostRecords =
-                settings.delivery().retries() < Integer.MAX_VALUE || !Collections.disjoint(faults(), UNSETTLING);
+        boolean mayCostRecords = settings.delivery().retries() < Integer.MAX_VALUE
+                || !Collections.disjoint(faults(), NOTICED_ONLY_BY_FAILURE);
         if (settings.delivery().stopOnFailure()
-                && (mayCostRecords || !records().stream().allMatch(Sent::succeeded))) {
+                && (mayCostRecords || !records().stream().allMatch(SentRecord::succeeded))) {
             return;
         }
         boolean recovered = IntStream.range(0, mayCostRecords ? 4 : 1).anyMatch(unused -> probe());
@@ -137,11 +137,12 @@ final class Simulation {
         return written;
     }
 
-    private void checkBooks() {
+    private void checkReportAndMemory() {
         checkMemoryIsReturned();
-        List<Sent> counted = records().stream().filter(sent -> !sent.thrown).toList();
+        List<SentRecord> counted =
+                records().stream().filter(sent -> !sent.thrown).toList();
         FlushReport heard = new FlushReport(
-                counted.stream().filter(Sent::succeeded).count(),
+                counted.stream().filter(SentRecord::succeeded).count(),
                 counted.stream()
                         .filter(sent -> sent.failedAs(Outcome.NOT_WRITTEN))
                         .count(),

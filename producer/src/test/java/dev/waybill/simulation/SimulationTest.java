@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Runs the producer through seeded storms of faults. {@code -Dseeds=N} runs more of them, {@code -DfirstSeed=N} others,
+ * Runs the producer through seeded sequences of faults. {@code -Dseeds=N} runs more of them, {@code -DfirstSeed=N} others,
  * and {@code -Dseed=N} replays one with a trace.
  */
 class SimulationTest {
@@ -35,7 +35,7 @@ class SimulationTest {
 
         // A simulation that no longer reaches these would pass without proving anything.
         assertThat(tally.keySet())
-                .containsAll(Stream.of(Fault.values(), Outcome.values(), Transaction.Fate.values())
+                .containsAll(Stream.of(Fault.values(), Outcome.values(), Transaction.Result.values())
                         .flatMap(Stream::of)
                         .map(Enum::name)
                         .toList())
@@ -62,8 +62,8 @@ class SimulationTest {
     private static void count(Simulation simulation, Map<String, Long> tally) {
         Consumer<String> add = name -> tally.merge(name, 1L, Long::sum);
         simulation.faults().forEach(fault -> add.accept(fault.name()));
-        simulation.transactions().forEach(transaction -> add.accept(transaction.fate.name()));
-        for (Sent sent : simulation.records()) {
+        simulation.transactions().forEach(transaction -> add.accept(transaction.result.name()));
+        for (SentRecord sent : simulation.records()) {
             add.accept(sent.succeeded() ? "WRITTEN" : sent.failure().outcome().name());
             if (sent.error != null) {
                 add.accept(sent.error.getClass().getSimpleName());

@@ -6,7 +6,7 @@ import java.util.List;
 /** One transaction as the application knows it. */
 final class Transaction {
     /** What the application may conclude about it. */
-    enum Fate {
+    enum Result {
         /** It was aborted, or no commit was asked for. */
         NOT_COMMITTED,
         /** A commit was asked for, and neither it nor a later abort succeeded. */
@@ -17,8 +17,8 @@ final class Transaction {
     /** Also the offset that it commits for the consumer group, if it does. */
     final long number;
 
-    final List<Sent> records = new ArrayList<>();
-    Fate fate = Fate.NOT_COMMITTED;
+    final List<SentRecord> records = new ArrayList<>();
+    Result result = Result.NOT_COMMITTED;
     boolean hasOffsets;
 
     Transaction(long number) {
@@ -27,6 +27,6 @@ final class Transaction {
 
     @Override
     public String toString() {
-        return "transaction " + number + " (" + fate + ")";
+        return "transaction " + number + " (" + result + ")";
     }
 }

@@ -24,7 +24,7 @@ public final class Cluster {
     final int latencyMs;
 
     /** The answer to an unknown producer that does not start at sequence 0. */
-    final ErrorCode answerToStrangers;
+    final ErrorCode answerToUnknownProducer;
 
     private final World world;
     private final List<Broker> brokers = new ArrayList<>();
@@ -41,20 +41,20 @@ public final class Cluster {
 
     public Cluster(World world) {
         this.world = world;
-        release = world.dice().pick(List.of(Release.values()));
-        latencyMs = world.dice().pick(1, 5, 40);
-        hidesSettings = world.dice().oneIn(3);
-        answerToStrangers = world.dice()
+        release = world.random().pick(List.of(Release.values()));
+        latencyMs = world.random().pick(1, 5, 40);
+        hidesSettings = world.random().oneIn(3);
+        answerToUnknownProducer = world.random()
                 .pick(List.of(
                         ErrorCode.NONE,
                         ErrorCode.NONE,
                         ErrorCode.UNKNOWN_PRODUCER_ID,
                         ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER));
-        for (int id = world.dice().pick(1, 2, 3, 3); id > 0; id--) {
+        for (int id = world.random().pick(1, 2, 3, 3); id > 0; id--) {
             brokers.add(new Broker(id, 9000 + id));
         }
         world.trace("%d brokers of %s", brokers.size(), release);
-        topicNames = List.of("a", "b").subList(0, world.dice().between(1, 2));
+        topicNames = List.of("a", "b").subList(0, world.random().between(1, 2));
         topicNames.forEach(name -> create(name, false));
         coordinator = new Coordinator(world, this);
         publish();

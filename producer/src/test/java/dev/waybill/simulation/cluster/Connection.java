@@ -45,7 +45,7 @@ final class Connection {
     }
 
     void carry(Request<?> request, short version, List<Batch> batches) {
-        if (!severed && world.strikes(Fault.LOST_REQUEST)) {
+        if (!severed && world.injects(Fault.LOST_REQUEST)) {
             sever();
         }
         long arrivalNs = world.nowNs() + (straggles(request) ? straggle() : travelNs(Fault.LATE_REQUEST));
@@ -59,7 +59,7 @@ final class Connection {
 
     /** The producer has closed abruptly. What it wrote may yet arrive, or be discarded by a reset. */
     void abandon() {
-        while (!inbound.isEmpty() && world.dice().oneIn(3)) {
+        while (!inbound.isEmpty() && world.random().oneIn(3)) {
             inbound.removeLast();
         }
     }
@@ -69,7 +69,7 @@ final class Connection {
         if (!severed) {
             severed = true;
             // In the end the operating system gives up, which is all that a producer with acks=0 can notice.
-            long delayNs = world.dice().oneIn(2) ? 0 : ModelNetwork.LONGEST_DELAY_MS * World.MS;
+            long delayNs = world.random().oneIn(2) ? 0 : ModelNetwork.LONGEST_DELAY_MS * World.MS;
             toProducer(delayNs, () -> link.fail(new NetworkException("connection reset")));
         }
     }
@@ -77,12 +77,12 @@ final class Connection {
     /** Transactions end seldom and a late end does most harm, so that request gets more chances. */
     private boolean straggles(Request<?> request) {
         int chances = request.api() == Api.END_TXN || request.api() == Api.TXN_OFFSET_COMMIT ? 4 : 1;
-        return IntStream.range(0, chances).anyMatch(unused -> world.strikes(Fault.STRAGGLER));
+        return IntStream.range(0, chances).anyMatch(unused -> world.injects(Fault.STRAGGLER));
     }
 
     private long straggle() {
         toProducer(0, () -> link.fail(new NetworkException("connection reset")));
-        return world.dice().spanNs(1_500);
+        return world.random().spanNs(1_500);
     }
 
     private void enqueue(Runnable step) {
@@ -107,7 +107,7 @@ final class Connection {
         if (link.isClosed() && CAN_FENCE.contains(request.api())) {
             cluster.coordinator().noteLateRequest();
         }
-        int throttleMs = world.strikes(Fault.THROTTLE) ? world.dice().between(1, 600) : 0;
+        int throttleMs = world.injects(Fault.THROTTLE) ? world.random().between(1, 600) : 0;
         Consumer<Object> respond = reply -> {
             if (request.expectsReply()) {
                 send(reply);
@@ -126,7 +126,7 @@ final class Connection {
     }
 
     private void send(Object reply) {
-        if (!severed && world.strikes(Fault.LOST_REPLY)) {
+        if (!severed && world.injects(Fault.LOST_REPLY)) {
             sever();
         }
         if (!severed) {
@@ -140,6 +140,6 @@ final class Connection {
     }
 
     private long travelNs(Fault delay) {
-        return world.dice().spanNs(world.strikes(delay) ? ModelNetwork.LONGEST_DELAY_MS : cluster.latencyMs);
+        return world.random().spanNs(world.injects(delay) ? ModelNetwork.LONGEST_DELAY_MS : cluster.latencyMs);
     }
 }

@@ -30,8 +30,8 @@ import dev.waybill.internal.wire.InitProducerId;
 import dev.waybill.internal.wire.Metadata;
 import dev.waybill.internal.wire.Request;
 import dev.waybill.internal.wire.TxnOffsetCommit;
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +57,7 @@ final class ControlHandler {
             TRANSACTION_ABORTABLE);
 
     private final World world;
-    private final Dice dice;
+    private final SeededRandom random;
     private final Cluster cluster;
     private final Coordinator coordinator;
     private final Broker broker;
@@ -66,7 +66,7 @@ final class ControlHandler {
 
     ControlHandler(World world, Cluster cluster, Broker broker, short version, int throttleMs) {
         this.world = world;
-        this.dice = world.dice();
+        this.random = world.random();
         this.cluster = cluster;
         this.coordinator = cluster.coordinator();
         this.broker = broker;
@@ -90,9 +90,9 @@ final class ControlHandler {
     }
 
     private Metadata.Reply metadata(Metadata.Call call) {
-        Cluster.View view = cluster.view(world.strikes(Fault.STALE_METADATA) ? dice.between(1, 4) : 0);
-        ErrorCode trouble = world.strikes(Fault.METADATA_ERROR)
-                ? dice.pick(List.of(
+        Cluster.View view = cluster.view(world.injects(Fault.STALE_METADATA) ? random.between(1, 4) : 0);
+        ErrorCode trouble = world.injects(Fault.METADATA_ERROR)
+                ? random.pick(List.of(
                         LEADER_NOT_AVAILABLE,
                         UNKNOWN_TOPIC_OR_PARTITION,
                         TOPIC_AUTHORIZATION_FAILED,
@@ -126,8 +126,8 @@ final class ControlHandler {
     private InitProducerId.Reply init(InitProducerId.Call call) {
         if (call.transactionalId() == null) {
             // Brokers always give epoch 0. A late one stands for a producer that has been bumping for a long time.
-            short epoch = (short) dice.pick(0, 0, Short.MAX_VALUE - 2);
-            return world.strikes(Fault.COORDINATOR_ERROR)
+            short epoch = (short) random.pick(0, 0, Short.MAX_VALUE - 2);
+            return world.injects(Fault.COORDINATOR_ERROR)
                     ? new InitProducerId.Reply(COORDINATOR_LOAD_IN_PROGRESS, -1, (short) -1, throttleMs)
                     : new InitProducerId.Reply(NONE, cluster.newProducerId(), epoch, throttleMs);
         }
@@ -139,8 +139,8 @@ final class ControlHandler {
 
     private FindCoordinator.Reply findCoordinator(FindCoordinator.Call call) {
         Broker host =
-                world.strikes(Fault.STALE_METADATA) ? dice.pick(cluster.brokers()) : coordinator.host(call.type());
-        return !host.isUp() || world.strikes(Fault.COORDINATOR_ERROR)
+                world.injects(Fault.STALE_METADATA) ? random.pick(cluster.brokers()) : coordinator.host(call.type());
+        return !host.isUp() || world.injects(Fault.COORDINATOR_ERROR)
                 ? new FindCoordinator.Reply(COORDINATOR_NOT_AVAILABLE, null, null, throttleMs)
                 : new FindCoordinator.Reply(NONE, null, host.endpoint(), throttleMs);
     }
@@ -191,20 +191,20 @@ final class ControlHandler {
         if (coordinator.host(type) != broker) {
             return NOT_COORDINATOR;
         }
-        if (world.strikes(Fault.COORDINATOR_ERROR)) {
-            return dice.pick(COORDINATOR_TROUBLE);
+        if (world.injects(Fault.COORDINATOR_ERROR)) {
+            return random.pick(COORDINATOR_TROUBLE);
         }
-        if (!refusals.isEmpty() && world.strikes(Fault.TRANSACTION_ERROR)) {
-            return dice.pick(refusals);
+        if (!refusals.isEmpty() && world.injects(Fault.TRANSACTION_ERROR)) {
+            return random.pick(refusals);
         }
-        if (world.strikes(Fault.FATAL_ERROR)) {
+        if (world.injects(Fault.FATAL_ERROR)) {
             cluster.refuseForGood();
-            return dice.pick(List.of(TRANSACTIONAL_ID_AUTHORIZATION_FAILED, UNKNOWN_SERVER_ERROR));
+            return random.pick(List.of(TRANSACTIONAL_ID_AUTHORIZATION_FAILED, UNKNOWN_SERVER_ERROR));
         }
         ErrorCode error = work.get();
         // A coordinator that loses its place while it writes cannot say whether the write counted.
-        return error == NONE && world.strikes(Fault.ERROR_AFTER_APPEND)
-                ? dice.pick(List.of(NOT_COORDINATOR, COORDINATOR_NOT_AVAILABLE))
+        return error == NONE && world.injects(Fault.ERROR_AFTER_APPEND)
+                ? random.pick(List.of(NOT_COORDINATOR, COORDINATOR_NOT_AVAILABLE))
                 : error;
     }
 }

@@ -54,7 +54,7 @@ public final class Coordinator {
     Coordinator(World world, Cluster cluster) {
         this.world = world;
         this.cluster = cluster;
-        transactionVersion = canUpgrade() ? world.dice().pick(1, 2, 2) : 0;
+        transactionVersion = canUpgrade() ? world.random().pick(1, 2, 2) : 0;
         world.trace("transaction.version %d", transactionVersion);
         move();
     }
@@ -73,8 +73,8 @@ public final class Coordinator {
     }
 
     void move() {
-        transactionHost = world.dice().pick(cluster.brokers());
-        groupHost = world.dice().pick(cluster.brokers());
+        transactionHost = world.random().pick(cluster.brokers());
+        groupHost = world.random().pick(cluster.brokers());
     }
 
     void upgrade() {
@@ -151,7 +151,8 @@ public final class Coordinator {
     private ErrorCode bumpFor(Identity caller) {
         if (current == null) {
             // Sometimes as if after a long life, so that epochs run out within a run.
-            current = new Identity(cluster.newProducerId(), (short) world.dice().pick(0, 0, LAST_EPOCH - 2));
+            current =
+                    new Identity(cluster.newProducerId(), (short) world.random().pick(0, 0, LAST_EPOCH - 2));
             return ErrorCode.NONE;
         }
         if (hadLateRequest && (caller == null || state == State.ONGOING)) {
@@ -251,7 +252,7 @@ public final class Coordinator {
     private void writeMarkers(Identity as, boolean commit) {
         state = State.ENDING;
         committing = commit;
-        world.after(world.dice().spanNs(world.strikes(Fault.SLOW_MARKERS) ? 1_000 : 5), () -> {
+        world.after(world.random().spanNs(world.injects(Fault.SLOW_MARKERS) ? 1_000 : 5), () -> {
             world.trace("%s markers are written to %s", commit ? "commit" : "abort", partitions);
             partitions.stream()
                     .map(cluster::partition)

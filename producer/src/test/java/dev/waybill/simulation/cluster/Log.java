@@ -98,7 +98,7 @@ public final class Log {
     }
 
     /** Whether this batch is in the log, and too many have followed it for a retry to be recognised. */
-    boolean hasOutrun(Batch batch) {
+    boolean hasForgotten(Batch batch) {
         long fromItOn = items.stream()
                 .filter(item -> item instanceof Stored stored && stored.batch.producerId() == batch.producerId())
                 .map(item -> ((Stored) item).batch)
@@ -110,15 +110,15 @@ public final class Log {
     /**
      * Checks a batch's epoch and sequence.
      *
-     * @param ifStranger the answer to an unknown producer that does not start at 0; most brokers accept it
+     * @param ifUnknownProducer the answer to an unknown producer that does not start at 0; most brokers accept it
      */
-    ErrorCode checkNumbers(Batch batch, ErrorCode ifStranger) {
+    ErrorCode checkNumbers(Batch batch, ErrorCode ifUnknownProducer) {
         if (!batch.isIdempotent()) {
             return ErrorCode.NONE;
         }
         ProducerState state = producers.get(batch.producerId());
         if (state == null) {
-            return batch.firstSequence() == 0 ? ErrorCode.NONE : ifStranger;
+            return batch.firstSequence() == 0 ? ErrorCode.NONE : ifUnknownProducer;
         }
         if (batch.epoch() < state.epoch) {
             return ErrorCode.INVALID_PRODUCER_EPOCH;
@@ -128,8 +128,8 @@ public final class Log {
     }
 
     Stored append(Batch batch) {
-        boolean stranger = batch.isIdempotent() && !producers.containsKey(batch.producerId());
-        if (stranger && (forgotten.contains(batch.producerId()) || (recreated && continuesDeletedLog(batch)))) {
+        boolean unknownProducer = batch.isIdempotent() && !producers.containsKey(batch.producerId());
+        if (unknownProducer && (forgotten.contains(batch.producerId()) || (recreated && continuesDeletedLog(batch)))) {
             unguardedUpTo = cluster.newestRecordSeen();
         }
         Stored stored = new Stored(batch, endOffset, unguardedUpTo);

@@ -48,8 +48,8 @@ final class ModelLink implements Link {
 
     void connect(Endpoint endpoint, boolean confirmIdentity) {
         world.trace("%s dials %s", name, endpoint);
-        if (!world.strikes(Fault.CONNECTION_HANGS)) {
-            world.after(world.dice().spanNs(3), () -> arrive(endpoint, confirmIdentity));
+        if (!world.injects(Fault.CONNECTION_HANGS)) {
+            world.after(world.random().spanNs(3), () -> arrive(endpoint, confirmIdentity));
         }
     }
 
@@ -129,11 +129,11 @@ final class ModelLink implements Link {
         List<Broker> listening = cluster.brokers().stream()
                 .filter(broker -> broker.isUp() && (endpoint.isBootstrap() || broker.port() == endpoint.port()))
                 .toList();
-        if (listening.isEmpty() || world.strikes(Fault.CONNECTION_REFUSED)) {
+        if (listening.isEmpty() || world.injects(Fault.CONNECTION_REFUSED)) {
             fail(new NetworkException("connection refused by " + endpoint.address()));
             return;
         }
-        Broker broker = world.dice().pick(listening);
+        Broker broker = world.random().pick(listening);
         if (confirmIdentity && broker.id != endpoint.nodeId() && cluster.release.speaks(Api.API_VERSIONS, 5)) {
             fail(new WrongBrokerException(endpoint.address() + " is " + broker));
             return;
@@ -146,10 +146,10 @@ final class ModelLink implements Link {
     }
 
     private void startWrite() {
-        long delayNs = world.strikes(Fault.HALF_WRITTEN)
-                ? world.dice().spanNs(ModelNetwork.LONGEST_DELAY_MS)
-                : world.dice().between(0, 50_000);
-        boolean cut = world.strikes(Fault.CUT_WHILE_WRITING);
+        long delayNs = world.injects(Fault.HALF_WRITTEN)
+                ? world.random().spanNs(ModelNetwork.LONGEST_DELAY_MS)
+                : world.random().between(0, 50_000);
+        boolean cut = world.injects(Fault.CUT_WHILE_WRITING);
         world.after(
                 delayNs, cut ? () -> fail(new NetworkException("reset while writing")) : () -> report(this::endWrite));
     }
@@ -189,7 +189,7 @@ final class ModelLink implements Link {
                     "A batch has the wrong transactional flag");
             Partition partition = cluster.partition(part.partition());
             world.check(
-                    partition == null || !partition.log.hasOutrun(batch),
+                    partition == null || !partition.log.hasForgotten(batch),
                     "The broker has forgotten %s by the time of its retry",
                     batch);
             cluster.departed(batch);

@@ -62,7 +62,7 @@ final class Partition {
     void replicate() {
         if (!replicating) {
             replicating = true;
-            world.after(world.dice().spanNs(world.strikes(Fault.SLOW_REPLICATION) ? 3_000 : 3), () -> {
+            world.after(world.random().spanNs(world.injects(Fault.SLOW_REPLICATION) ? 3_000 : 3), () -> {
                 replicating = false;
                 catchUp();
             });
@@ -124,9 +124,9 @@ final class Partition {
         if (candidates.isEmpty() && (leader == null || leader.isUp())) {
             return;
         }
-        leader = candidates.isEmpty() ? null : world.dice().pick(candidates);
+        leader = candidates.isEmpty() ? null : world.random().pick(candidates);
         leaderEpoch++;
-        log.truncate(world.dice().between(replicated, log.size()));
+        log.truncate(world.random().between(replicated, log.size()));
         world.trace("%s is now led by %s in epoch %d", log, leader, leaderEpoch);
         answerAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }

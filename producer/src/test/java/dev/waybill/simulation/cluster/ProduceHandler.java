@@ -42,8 +42,8 @@ import static dev.waybill.internal.wire.ErrorCode.UNSUPPORTED_VERSION;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Produce;
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -150,22 +150,22 @@ final class ProduceHandler {
     }
 
     private ErrorCode inventError(Batch batch) {
-        Dice dice = world.dice();
-        if (world.strikes(Fault.RETRIABLE_ERROR)) {
-            return dice.pick(dice.oneIn(2) ? TRANSIENT : AMBIGUOUS);
+        SeededRandom random = world.random();
+        if (world.injects(Fault.RETRIABLE_ERROR)) {
+            return random.pick(random.oneIn(2) ? TRANSIENT : AMBIGUOUS);
         }
-        if (world.strikes(Fault.BATCH_REFUSED)) {
-            return dice.pick(REFUSALS);
+        if (world.injects(Fault.BATCH_REFUSED)) {
+            return random.pick(REFUSALS);
         }
-        if (batch.isIdempotent() && world.strikes(Fault.SEQUENCE_ERROR)) {
-            return dice.pick(OUT_OF_SEQUENCE);
+        if (batch.isIdempotent() && world.injects(Fault.SEQUENCE_ERROR)) {
+            return random.pick(OUT_OF_SEQUENCE);
         }
-        if (batch.transactional() && world.strikes(Fault.TRANSACTION_ERROR)) {
-            return dice.pick(ABORTING);
+        if (batch.transactional() && world.injects(Fault.TRANSACTION_ERROR)) {
+            return random.pick(ABORTING);
         }
-        if (world.strikes(Fault.FATAL_ERROR)) {
+        if (world.injects(Fault.FATAL_ERROR)) {
             cluster.refuseForGood();
-            return dice.pick(FATAL);
+            return random.pick(FATAL);
         }
         return NONE;
     }
@@ -187,17 +187,17 @@ final class ProduceHandler {
     }
 
     private void refuseRecords(int index, Batch batch) {
-        List<Produce.RecordError> culprits = batch.invalid().stream()
+        List<Produce.RecordError> recordErrors = batch.invalid().stream()
                 .map(position -> new Produce.RecordError(position, "invalid"))
                 .toList();
-        answer(index, world.dice().oneIn(2) ? INVALID_RECORD : INVALID_TIMESTAMP, -1, culprits);
+        answer(index, world.random().oneIn(2) ? INVALID_RECORD : INVALID_TIMESTAMP, -1, recordErrors);
     }
 
     private void append(int index, Batch batch, Partition partition) {
         ErrorCode error = checkTransaction(batch, partition.log);
         Log.Stored duplicate = partition.log.duplicateOf(batch);
         if (error == NONE && duplicate == null) {
-            error = partition.log.checkNumbers(batch, answerToStrangers(batch));
+            error = partition.log.checkNumbers(batch, answerToUnknownProducer(batch));
         }
         if (error != NONE) {
             answer(index, error, -1, List.of());
@@ -206,11 +206,11 @@ final class ProduceHandler {
         long offset = (duplicate != null ? duplicate : partition.log.append(batch)).offset();
         world.trace("%s %s %s at %d", partition.log, duplicate != null ? "already has" : "appends", batch, offset);
         partition.replicate();
-        if (world.strikes(Fault.ERROR_AFTER_APPEND)) {
-            answer(index, world.dice().pick(AMBIGUOUS), -1, List.of());
+        if (world.injects(Fault.ERROR_AFTER_APPEND)) {
+            answer(index, world.random().pick(AMBIGUOUS), -1, List.of());
         } else if (call.acks() == -1) {
             ErrorCode success =
-                    duplicate != null && world.strikes(Fault.DUPLICATE_ERROR) ? DUPLICATE_SEQUENCE_NUMBER : NONE;
+                    duplicate != null && world.injects(Fault.DUPLICATE_ERROR) ? DUPLICATE_SEQUENCE_NUMBER : NONE;
             partition.whenReplicated(
                     call.timeoutMs(), late -> answer(index, late == NONE ? success : late, offset, List.of()));
         } else {
@@ -229,11 +229,13 @@ final class ProduceHandler {
         return version >= 12;
     }
 
-    private ErrorCode answerToStrangers(Batch batch) {
-        return batch.transactional() && joinsTransactions() ? OUT_OF_ORDER_SEQUENCE_NUMBER : cluster.answerToStrangers;
+    private ErrorCode answerToUnknownProducer(Batch batch) {
+        return batch.transactional() && joinsTransactions()
+                ? OUT_OF_ORDER_SEQUENCE_NUMBER
+                : cluster.answerToUnknownProducer;
     }
 
-    private void answer(int index, ErrorCode error, long offset, List<Produce.RecordError> culprits) {
+    private void answer(int index, ErrorCode error, long offset, List<Produce.RecordError> recordErrors) {
         TopicPartition name = call.parts().get(index).partition();
         Partition partition = cluster.partition(name);
         boolean hint = version >= 10
@@ -249,7 +251,7 @@ final class ProduceHandler {
                 error == NONE ? offset : -1,
                 -1,
                 0,
-                culprits,
+                recordErrors,
                 null,
                 hint ? partition.leader().id : -1,
                 hint ? partition.leaderEpoch() : -1);

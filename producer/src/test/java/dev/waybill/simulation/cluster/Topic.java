@@ -2,7 +2,7 @@ package dev.waybill.simulation.cluster;
 
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Metadata;
-import dev.waybill.simulation.world.Dice;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,12 +29,12 @@ public final class Topic {
         this.cluster = cluster;
         this.name = name;
         this.recreated = recreated;
-        Dice dice = world.dice();
-        id = new Uuid(dice.seed(), dice.seed());
-        replicationFactor = Math.min(cluster.brokers().size(), dice.pick(1, 2, 3, 3));
-        minInSync = Math.min(replicationFactor, dice.between(1, 2));
-        maxBatchBytes = dice.pick(700, 3_000, 1_048_588, 1_048_588);
-        addPartitions(dice.pick(1, 1, 2, 4));
+        SeededRandom random = world.random();
+        id = new Uuid(random.seed(), random.seed());
+        replicationFactor = Math.min(cluster.brokers().size(), random.pick(1, 2, 3, 3));
+        minInSync = Math.min(replicationFactor, random.between(1, 2));
+        maxBatchBytes = random.pick(700, 3_000, 1_048_588, 1_048_588);
+        addPartitions(random.pick(1, 1, 2, 4));
     }
 
     public int partitionCount() {
@@ -56,9 +56,9 @@ public final class Topic {
     void addPartitions(int count) {
         for (int i = 0; i < count; i++) {
             List<Broker> brokers = new ArrayList<>(cluster.brokers());
-            Collections.rotate(brokers, world.dice().between(0, brokers.size()));
+            Collections.rotate(brokers, world.random().between(0, brokers.size()));
             Log log = cluster.newLog(new TopicPartition(name, partitions.size()), recreated);
-            int leaderEpoch = recreated ? 0 : world.dice().between(0, 9);
+            int leaderEpoch = recreated ? 0 : world.random().between(0, 9);
             partitions.add(new Partition(world, this, log, brokers.subList(0, replicationFactor), leaderEpoch));
         }
     }

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** What every part of one run shares: a virtual clock with its events, the dice, the faults and the trace. */
+/** What every part of one run shares: a virtual clock with its events, the random numbers, the faults and the trace. */
 @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
 public final class World {
     public static final long MS = 1_000_000;
@@ -25,33 +25,33 @@ public final class World {
     }
 
     private final PriorityQueue<Event> events = new PriorityQueue<>();
-    private final Dice dice;
+    private final SeededRandom random;
     private final Map<Fault, Integer> odds = new EnumMap<>(Fault.class);
-    private final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+    private final Set<Fault> injected = EnumSet.noneOf(Fault.class);
     private final Consumer<String> trace;
     private long nowNs;
     private long scheduled;
-    private boolean calm;
+    private boolean faultsStopped;
     private Violation violation;
 
     /** Starts a run with a few faults of the seed's choosing, and {@code certain} ones. The trace may be null. */
     public World(long seed, Set<Fault> certain, Consumer<String> trace) {
-        this.dice = new Dice(seed);
+        this.random = new SeededRandom(seed);
         this.trace = trace;
-        int rarity = certain.isEmpty() ? dice.pick(2, 4, 4, 8, 8, 16, 64) : 32;
+        int rarity = certain.isEmpty() ? random.pick(2, 4, 4, 8, 8, 16, 64) : 32;
         for (Fault fault : Fault.values()) {
             // A run that ends the producer early shows little else.
-            boolean deadly = fault == Fault.FATAL_ERROR || fault == Fault.RIVAL_PRODUCER;
+            boolean fatal = fault == Fault.FATAL_ERROR || fault == Fault.RIVAL_PRODUCER;
             if (certain.contains(fault)) {
-                odds.put(fault, dice.pick(3, 6));
-            } else if (dice.oneIn(deadly ? 3 * rarity : rarity)) {
-                odds.put(fault, dice.pick(3, 6, 12, 30));
+                odds.put(fault, random.pick(3, 6));
+            } else if (random.oneIn(fatal ? 3 * rarity : rarity)) {
+                odds.put(fault, random.pick(3, 6, 12, 30));
             }
         }
     }
 
-    public Dice dice() {
-        return dice;
+    public SeededRandom random() {
+        return random;
     }
 
     /** The time since the run began. */
@@ -99,35 +99,35 @@ public final class World {
     }
 
     /** Whether this fault happens now. */
-    public boolean strikes(Fault fault) {
+    public boolean injects(Fault fault) {
         Integer oneIn = odds.get(fault);
-        if (calm || oneIn == null || !dice.oneIn(oneIn)) {
+        if (faultsStopped || oneIn == null || !random.oneIn(oneIn)) {
             return false;
         }
-        inflict(fault);
+        noteInjected(fault);
         return true;
     }
 
     /** Notes that a fault happens. */
-    public void inflict(Fault fault) {
-        struck.add(fault);
+    public void noteInjected(Fault fault) {
+        injected.add(fault);
         trace("! %s", fault);
     }
 
     /** The faults that have happened so far. */
-    public Set<Fault> struck() {
-        return struck;
+    public Set<Fault> injected() {
+        return injected;
     }
 
     public void stopFaults() {
-        if (!calm) {
-            calm = true;
+        if (!faultsStopped) {
+            faultsStopped = true;
             trace("faults stop");
         }
     }
 
-    public boolean isCalm() {
-        return calm;
+    public boolean faultsHaveStopped() {
+        return faultsStopped;
     }
 
     public boolean isTracing() {

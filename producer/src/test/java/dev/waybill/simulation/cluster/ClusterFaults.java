@@ -1,26 +1,26 @@
 package dev.waybill.simulation.cluster;
 
-import dev.waybill.simulation.world.Dice;
 import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The faults that befall the cluster on its own time, rather than in answer to a request. All of them heal. */
-public final class Upheavals {
-    /** No upheaval lasts longer. */
+/** The faults that happen to the cluster at random times, rather than in answer to a request. All are temporary. */
+public final class ClusterFaults {
+    /** None of them lasts longer. */
     public static final int LONGEST_MS = 3_000;
 
     private final World world;
-    private final Dice dice;
+    private final SeededRandom random;
     private final Cluster cluster;
     private final Map<Fault, Runnable> kinds = new EnumMap<>(Fault.class);
 
-    public Upheavals(World world, Cluster cluster) {
+    public ClusterFaults(World world, Cluster cluster) {
         this.world = world;
-        this.dice = world.dice();
+        this.random = world.random();
         this.cluster = cluster;
         kinds.put(Fault.LEADER_MOVES, () -> somePartitions().forEach(Partition::moveLeader));
         kinds.put(Fault.REPLICAS_FALL_BEHIND, () -> somePartitions().forEach(this::fallBehind));
@@ -38,10 +38,10 @@ public final class Upheavals {
     /** Spreads a few of each enabled kind over the coming {@code spanMs}. */
     public void schedule(int spanMs) {
         kinds.forEach((fault, action) -> {
-            int times = world.enabledFaults().contains(fault) ? dice.pick(1, 1, 2, 5) : 0;
+            int times = world.enabledFaults().contains(fault) ? random.pick(1, 1, 2, 5) : 0;
             for (int i = 0; i < times; i++) {
-                world.after(dice.between(0, spanMs * 1_000) * 1_000L, () -> {
-                    world.inflict(fault);
+                world.after(random.between(0, spanMs * 1_000) * 1_000L, () -> {
+                    world.noteInjected(fault);
                     action.run();
                     cluster.publish();
                 });
@@ -51,14 +51,14 @@ public final class Upheavals {
 
     private void fallBehind(Partition partition) {
         partition.setFollowersBehind(true);
-        healLater(() -> partition.setFollowersBehind(false));
+        undoLater(() -> partition.setFollowersBehind(false));
     }
 
     private void crash() {
-        Broker broker = dice.pick(cluster.brokers());
+        Broker broker = random.pick(cluster.brokers());
         world.trace("%s stops", broker);
         broker.stop();
-        healLater(() -> {
+        undoLater(() -> {
             world.trace("%s starts", broker);
             broker.start();
         });
@@ -66,8 +66,8 @@ public final class Upheavals {
 
     /** One broker takes a new address or, more confusingly, two take each other's. */
     private void changeAddresses() {
-        Broker one = dice.pick(cluster.brokers());
-        Broker other = dice.pick(cluster.brokers());
+        Broker one = random.pick(cluster.brokers());
+        Broker other = random.pick(cluster.brokers());
         int port = one.port();
         one.moveTo(other.port());
         other.moveTo(one == other ? port + 100 : port);
@@ -75,25 +75,25 @@ public final class Upheavals {
     }
 
     private void recreate() {
-        String name = dice.pick(cluster.topicNames());
+        String name = random.pick(cluster.topicNames());
         if (cluster.topic(name) != null) {
             cluster.delete(name);
-            healLater(() -> cluster.create(name, true));
+            undoLater(() -> cluster.create(name, true));
         }
     }
 
-    private void healLater(Runnable cure) {
-        world.after(dice.spanNs(dice.pick(10, LONGEST_MS)), () -> {
-            cure.run();
+    private void undoLater(Runnable undo) {
+        world.after(random.spanNs(random.pick(10, LONGEST_MS)), () -> {
+            undo.run();
             cluster.publish();
         });
     }
 
     private List<Partition> somePartitions() {
-        return cluster.partitions().stream().filter(unused -> !dice.oneIn(3)).toList();
+        return cluster.partitions().stream().filter(unused -> !random.oneIn(3)).toList();
     }
 
     private Optional<Topic> someTopic() {
-        return Optional.ofNullable(cluster.topic(dice.pick(cluster.topicNames())));
+        return Optional.ofNullable(cluster.topic(random.pick(cluster.topicNames())));
     }
 }

@@ -7,35 +7,35 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** A mix of faults and settings that chance alone brings together too seldom.  */
-record Focus(String name, Set<Fault> faults, Predicate<Settings> settings) {
-    private static final Focus NONE = new Focus("everything", Set.of(), settings -> true);
+record Scenario(String name, Set<Fault> faults, Predicate<Settings> settings) {
+    private static final Scenario NONE = new Scenario("everything", Set.of(), settings -> true);
 
-    private static final List<Focus> ALL = List.of(
-            new Focus("requests that outlive their transaction", Set.of(Fault.STRAGGLER), Focus::isTransactional),
-            new Focus(
+    private static final List<Scenario> ALL = List.of(
+            new Scenario("requests that outlive their transaction", Set.of(Fault.STRAGGLER), Scenario::isTransactional),
+            new Scenario(
                     "transactions that may have begun",
                     Set.of(Fault.LOST_REPLY, Fault.TRANSACTION_ERROR),
-                    Focus::isTransactional),
-            new Focus(
+                    Scenario::isTransactional),
+            new Scenario(
                     "refusals among batches in doubt",
                     Set.of(Fault.STRAGGLER, Fault.ERROR_AFTER_APPEND, Fault.BATCH_REFUSED),
                     settings -> settings.delivery().idempotent()),
-            new Focus(
+            new Scenario(
                     "topics that come back",
                     Set.of(Fault.TOPIC_RECREATED, Fault.STALE_METADATA, Fault.LOST_REPLY),
                     settings -> settings.delivery().idempotent()),
-            new Focus(
+            new Scenario(
                     "topics that gain replicas",
                     Set.of(Fault.TOPIC_RECREATED),
                     settings -> settings.delivery().minCopies() == 2),
-            new Focus(
+            new Scenario(
                     "tiny batches in a tiny buffer",
                     Set.of(Fault.SLOW_WORKERS),
                     settings -> settings.batching().batchBytes() == 0
                             && settings.batching().memoryBytes() < 10_000));
 
-    /** Every third seed has a focus. */
-    static Focus of(long seed) {
+    /** Every third seed has a scenario. */
+    static Scenario of(long seed) {
         return seed % 3 == 0 ? ALL.get(Math.floorMod(seed / 3, ALL.size())) : NONE;
     }
 

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** One record as the application knows it: what it sent, when, and what it was told. */
-final class Sent {
+final class SentRecord {
     /** The ways to send a record and hear its verdict. */
     enum Via {
         CALLBACK,
@@ -33,7 +33,7 @@ final class Sent {
     long offset = -1;
     Throwable error;
 
-    Sent(int id, Via via, ProducerRecord<byte[], byte[]> record, boolean fromCallback, long sentNs) {
+    SentRecord(int id, Via via, ProducerRecord<byte[], byte[]> record, boolean fromCallback, long sentNs) {
         this.id = id;
         this.via = via;
         this.record = record;
@@ -62,7 +62,7 @@ final class Sent {
     }
 
     /** Whether order between the two is promised, which it is for one thread's records. */
-    boolean precedes(Sent other) {
+    boolean precedes(SentRecord other) {
         return id < other.id
                 && fromCallback == other.fromCallback
                 && record.topic().equals(other.record.topic());

@@ -4,36 +4,36 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** The only source of chance in a run, so that a seed decides everything. */
-public final class Dice {
-    private final SplittableRandom random;
+public final class SeededRandom {
+    private final SplittableRandom source;
 
-    Dice(long seed) {
-        random = new SplittableRandom(seed);
+    SeededRandom(long seed) {
+        source = new SplittableRandom(seed);
     }
 
     public long seed() {
-        return random.nextLong();
+        return source.nextLong();
     }
 
     public boolean oneIn(int times) {
-        return random.nextInt(times) == 0;
+        return source.nextInt(times) == 0;
     }
 
     /** A number from {@code min} to {@code max}, both included. */
     public int between(int min, int max) {
-        return random.nextInt(min, max + 1);
+        return source.nextInt(min, max + 1);
     }
 
     /** A span of at most {@code maxMs} in nanoseconds, where short ones are as likely as long ones. */
     public long spanNs(long maxMs) {
-        return random.nextLong(1 + ((maxMs * World.MS) >> random.nextInt(7)));
+        return source.nextLong(1 + ((maxMs * World.MS) >> source.nextInt(7)));
     }
 
     public <T> T pick(List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
+        return choices.get(source.nextInt(choices.size()));
     }
 
     public int pick(int... choices) {
-        return choices[random.nextInt(choices.length)];
+        return choices[source.nextInt(choices.length)];
     }
 }
