@@ -41,6 +41,14 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- Scrapes both producers as an application's monitoring does. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- Certificates and a Kerberos KDC for the security tests. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>

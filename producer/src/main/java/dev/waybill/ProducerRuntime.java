@@ -1,5 +1,6 @@
 package dev.waybill;
 
+import dev.waybill.delivery.Health;
 import dev.waybill.internal.buffer.RecordAccumulator;
 import dev.waybill.internal.completion.CallbackThread;
 import dev.waybill.internal.engine.Engine;
@@ -52,7 +53,7 @@ final class ProducerRuntime {
                     metrics,
                     clusterId -> listeners.announce(
                             clusterId, callbacks, settings.delivery().sendWaitNs()));
-            metrics.watch(new BufferGauges(core.accumulator()));
+            metrics.watch(new BufferGauges(core.accumulator(), core.engine()));
             loop.start(core.engine());
         } catch (RuntimeException | Error failure) {
             loop.discard();
@@ -128,7 +129,7 @@ final class ProducerRuntime {
         callbacks.retire();
     }
 
-    private record BufferGauges(RecordAccumulator buffer) implements Gauges {
+    private record BufferGauges(RecordAccumulator buffer, Engine engine) implements Gauges {
         @Override
         public long bufferTotalBytes() {
             return buffer.budget().totalBytes();
@@ -145,18 +146,8 @@ final class ProducerRuntime {
         }
 
         @Override
-        public long written() {
-            return buffer.incomplete().totals().written();
-        }
-
-        @Override
-        public long notWritten() {
-            return buffer.incomplete().totals().notWritten();
-        }
-
-        @Override
-        public long unknown() {
-            return buffer.incomplete().totals().unknown();
+        public Health health() {
+            return engine.health();
         }
     }
 }

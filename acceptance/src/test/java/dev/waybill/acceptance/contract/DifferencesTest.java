@@ -41,14 +41,20 @@ class DifferencesTest {
     private final String clientId = Topics.uniqueName("differences");
 
     @Test
-    void metricsAreKafkasAndTheOutcomes() throws Exception {
+    void metricsAreKafkasAndTheOutcomesAndStalls() throws Exception {
         String topic = Topics.create(Clusters.single(), 1);
         Set<String> kafkas = metricsOf(Client.KAFKA, topic);
         Set<String> waybills = metricsOf(Client.WAYBILL, topic);
 
         assertThat(onlyIn(kafkas, waybills)).isEmpty();
         assertThat(onlyIn(waybills, kafkas))
-                .containsExactly("record-not-written-total", "record-unknown-total", "record-written-total");
+                .containsExactly(
+                        "buffered-records",
+                        "record-not-written-total",
+                        "record-unknown-total",
+                        "record-written-total",
+                        "stall-age",
+                        "stall-count");
     }
 
     @Test

@@ -51,6 +51,7 @@ public final class IncompleteBatches {
 
     /** Counts verdicts. A null outcome is success. */
     public synchronized void count(String topic, int records, @Nullable Outcome outcome) {
+        listener.recordsDecided(records, outcome);
         if (outcome == null) {
             written += records;
             return;

@@ -3,26 +3,26 @@ package dev.waybill.internal.metrics;
 import org.apache.kafka.common.metrics.Metrics;
 
 /** Batches and produce requests, over all topics. */
-final class DeliveryMetrics implements Source {
+final class DeliveryMetrics implements MetricSource {
     final RecordCounts records;
-    final Tally largestRecordBytes;
-    final Tally queuedMs;
-    final Tally splits;
-    final Tally recordsPerRequest;
-    final Tally throttleMs;
+    final EventStats largestRecordBytes;
+    final EventStats queuedMs;
+    final EventStats splits;
+    final EventStats recordsPerRequest;
+    final EventStats throttleMs;
 
-    DeliveryMetrics(Windows windows) {
+    DeliveryMetrics(SampleWindows windows) {
         records = new RecordCounts(windows);
-        largestRecordBytes = new Tally(windows);
-        queuedMs = new Tally(windows);
-        splits = new Tally(windows);
-        recordsPerRequest = new Tally(windows);
-        throttleMs = new Tally(windows);
+        largestRecordBytes = new EventStats(windows);
+        queuedMs = new EventStats(windows);
+        splits = new EventStats(windows);
+        recordsPerRequest = new EventStats(windows);
+        throttleMs = new EventStats(windows);
     }
 
     @Override
     public void register(Metrics metrics) {
-        var group = Group.producer(metrics);
+        var group = MetricGroup.producer(metrics);
         records.register(group);
         group.sizes("batch-size", "Bytes in a batch as sent", records.batchBytes);
         group.average("compression-rate-avg", "A batch's compressed size over its plain size", records.compression);

@@ -2,16 +2,27 @@ package dev.waybill.internal.metrics;
 
 import org.apache.kafka.common.metrics.Metrics;
 
-/** The state of the buffer, and the count of each outcome. */
-record GaugeMetrics(Gauges gauges) implements Source {
+/** The state of the buffer, and what holds it up. */
+record GaugeMetrics(Gauges gauges) implements MetricSource {
     @Override
     public void register(Metrics metrics) {
-        var group = Group.producer(metrics);
+        var group = MetricGroup.producer(metrics);
         group.number("buffer-total-bytes", "The size of the buffer", () -> (double) gauges.bufferTotalBytes());
         group.number("buffer-available-bytes", "Bytes of buffer free", () -> (double) gauges.bufferAvailableBytes());
         group.number("waiting-threads", "Callers blocked until the buffer has room", gauges::waitingThreads);
-        group.number("record-written-total", "Records acknowledged", () -> (double) gauges.written());
-        group.number("record-not-written-total", "Failed records not in the log", () -> (double) gauges.notWritten());
-        group.number("record-unknown-total", "Failed records that may be in the log", () -> (double) gauges.unknown());
+        group.number("buffered-records", "Records without a verdict", () ->
+                (double) gauges.health().bufferedRecords());
+        group.number(
+                "stall-count",
+                "Partitions and topics that make no progress",
+                () -> gauges.health().stalls().size());
+        group.number("stall-age", "Seconds since the longest stall began, or 0", this::longestStallSeconds);
+    }
+
+    private double longestStallSeconds() {
+        return gauges.health().stalls().stream()
+                .mapToDouble(stall -> (double) stall.waited().toMillis() / 1000)
+                .max()
+                .orElse(0);
     }
 }

@@ -4,40 +4,40 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.metrics.Metrics;
 
 /** Connections, authentication and the network loop, over all brokers. */
-final class NetworkMetrics implements Source {
+final class NetworkMetrics implements MetricSource {
     final AtomicInteger requestsInFlight = new AtomicInteger();
-    final Traffic traffic;
-    final Tally frames;
-    final Tally opened;
-    final Tally closed;
-    final Tally authenticated;
-    final Tally authenticatedOnce;
-    final Tally refused;
-    final Tally reauthenticationMs;
-    final Tally refusedAgain;
-    final Tally waitedNs;
-    final Tally workedNs;
+    final RequestStats requests;
+    final EventStats frames;
+    final EventStats opened;
+    final EventStats closed;
+    final EventStats authenticated;
+    final EventStats authenticatedOnce;
+    final EventStats refused;
+    final EventStats reauthenticationMs;
+    final EventStats refusedAgain;
+    final EventStats waitedNs;
+    final EventStats workedNs;
     volatile long metadataUpdatedNs;
 
-    NetworkMetrics(Windows windows) {
-        traffic = new Traffic(windows);
-        frames = new Tally(windows);
-        opened = new Tally(windows);
-        closed = new Tally(windows);
-        authenticated = new Tally(windows);
-        authenticatedOnce = new Tally(windows);
-        refused = new Tally(windows);
-        reauthenticationMs = new Tally(windows);
-        refusedAgain = new Tally(windows);
-        waitedNs = new Tally(windows);
-        workedNs = new Tally(windows);
+    NetworkMetrics(SampleWindows windows) {
+        requests = new RequestStats(windows);
+        frames = new EventStats(windows);
+        opened = new EventStats(windows);
+        closed = new EventStats(windows);
+        authenticated = new EventStats(windows);
+        authenticatedOnce = new EventStats(windows);
+        refused = new EventStats(windows);
+        reauthenticationMs = new EventStats(windows);
+        refusedAgain = new EventStats(windows);
+        waitedNs = new EventStats(windows);
+        workedNs = new EventStats(windows);
         metadataUpdatedNs = windows.originNs();
     }
 
     @Override
     public void register(Metrics metrics) {
-        var group = Group.producer(metrics);
-        traffic.register(group);
+        var group = MetricGroup.producer(metrics);
+        requests.register(group);
         group.events("network-io", "Requests sent and replies received", frames);
         group.number("requests-in-flight", "Requests awaiting a reply", requestsInFlight::get);
         group.number("metadata-age", "Seconds since metadata last arrived", this::metadataAgeSeconds);
@@ -58,7 +58,7 @@ final class NetworkMetrics implements Source {
         registerLoopTime(group, "io", "working", workedNs);
     }
 
-    private static void registerLoopTime(Group group, String stem, String doing, Tally nanos) {
+    private static void registerLoopTime(MetricGroup group, String stem, String doing, EventStats nanos) {
         group.shareOfTime(stem + "-ratio", "Share of its time that the network thread spends " + doing, nanos);
         group.average(stem + "-time-ns-avg", "Nanoseconds of a network pass spent " + doing, nanos);
         group.sum(stem + "-time-ns-total", "Nanoseconds that the network thread spent " + doing, nanos);

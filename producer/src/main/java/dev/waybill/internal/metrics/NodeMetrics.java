@@ -4,9 +4,9 @@ import java.util.Map;
 import org.apache.kafka.common.metrics.Metrics;
 
 /** The traffic with one broker or bootstrap address. */
-record NodeMetrics(int nodeId, Traffic traffic) implements Source {
+record NodeMetrics(int nodeId, RequestStats requests) implements MetricSource {
     @Override
     public void register(Metrics metrics) {
-        traffic.register(new Group(metrics, "producer-node-metrics", Map.of("node-id", "node-" + nodeId)));
+        requests.register(new MetricGroup(metrics, "producer-node-metrics", Map.of("node-id", "node-" + nodeId)));
     }
 }

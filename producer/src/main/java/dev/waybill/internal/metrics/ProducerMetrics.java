@@ -1,5 +1,6 @@
 package dev.waybill.internal.metrics;
 
+import dev.waybill.delivery.Outcome;
 import dev.waybill.internal.model.ProducerListener;
 import java.util.Collections;
 import java.util.List;
@@ -10,27 +11,31 @@ import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.MetricsReporter;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the producer's activity into KafkaProducer's metrics. No event blocks or runs a reporter. Thread-safe. */
 public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     private static final double NANOS_PER_MILLI = 1e6;
 
-    private final Windows windows;
-    private final Registry registry;
+    private final SampleWindows windows;
+    private final LazyRegistry registry;
     private final DeliveryMetrics delivery;
     private final NetworkMetrics network;
     private final CallerMetrics callers;
+    private final OutcomeMetrics outcomes;
+    private final AppInfo appInfo = new AppInfo(System.currentTimeMillis());
     private final Map<String, RecordCounts> topics = new ConcurrentHashMap<>();
-    private final Map<Integer, Traffic> nodes = new ConcurrentHashMap<>();
+    private final Map<Integer, RequestStats> nodes = new ConcurrentHashMap<>();
 
     /** Builds and starts the reporters that {@code metric.reporters} names, and closes them again if one fails. */
     public ProducerMetrics(ProducerConfig config, String clientId) {
-        windows = Windows.of(config, System.nanoTime());
+        windows = SampleWindows.of(config, System.nanoTime());
         delivery = new DeliveryMetrics(windows);
         network = new NetworkMetrics(windows);
         callers = new CallerMetrics(windows);
-        registry = new Registry(config, clientId);
-        for (Source source : List.of(delivery, network, callers, new AppInfo(System.currentTimeMillis()))) {
+        outcomes = new OutcomeMetrics(windows);
+        registry = new LazyRegistry(config, clientId);
+        for (MetricSource source : List.of(delivery, network, callers, outcomes, appInfo)) {
             registry.add(source);
         }
         try {
@@ -38,6 +43,9 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
         } catch (RuntimeException | Error e) {
             registry.close();
             throw e;
+        }
+        if (registry.reportsToJmx()) {
+            appInfo.registerMBean(clientId);
         }
     }
 
@@ -64,6 +72,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     /** Closes the reporters, which removes the MBeans. Values stay readable. */
     @Override
     public void close() {
+        appInfo.unregisterMBean();
         registry.close();
     }
 
@@ -87,6 +96,11 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     @Override
     public void batchSplit() {
         happened(delivery.splits);
+    }
+
+    @Override
+    public void recordsDecided(int records, @Nullable Outcome outcome) {
+        outcomes.recordsWith(outcome).add(records, System.nanoTime());
     }
 
     @Override
@@ -119,7 +133,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     public void produceAnswered(int nodeId, long latencyNs, int throttleMs) {
         long now = System.nanoTime();
         node(nodeId).produceLatencyMs.add(millis(latencyNs), now);
-        network.traffic.produceLatencyMs.add(millis(latencyNs), now);
+        network.requests.produceLatencyMs.add(millis(latencyNs), now);
         delivery.throttleMs.add(throttleMs, now);
     }
 
@@ -159,7 +173,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     public void requestWritten(int nodeId, int bytes) {
         long now = System.nanoTime();
         node(nodeId).requestBytes.add(bytes, now);
-        network.traffic.requestBytes.add(bytes, now);
+        network.requests.requestBytes.add(bytes, now);
         network.frames.add(1, now);
     }
 
@@ -167,7 +181,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     public void replyRead(int nodeId, int bytes) {
         long now = System.nanoTime();
         node(nodeId).replyBytes.add(bytes, now);
-        network.traffic.replyBytes.add(bytes, now);
+        network.requests.replyBytes.add(bytes, now);
         network.frames.add(1, now);
     }
 
@@ -194,19 +208,19 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
         return records;
     }
 
-    private Traffic node(int id) {
-        Traffic known = nodes.get(id);
+    private RequestStats node(int id) {
+        RequestStats known = nodes.get(id);
         return known != null ? known : nodes.computeIfAbsent(id, this::newNode);
     }
 
-    private Traffic newNode(int id) {
-        var traffic = new Traffic(windows);
-        registry.add(new NodeMetrics(id, traffic));
-        return traffic;
+    private RequestStats newNode(int id) {
+        var requests = new RequestStats(windows);
+        registry.add(new NodeMetrics(id, requests));
+        return requests;
     }
 
-    private static void happened(Tally tally) {
-        tally.add(1, System.nanoTime());
+    private static void happened(EventStats stats) {
+        stats.add(1, System.nanoTime());
     }
 
     private static double millis(long nanos) {

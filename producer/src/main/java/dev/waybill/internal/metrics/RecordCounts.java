@@ -2,18 +2,18 @@ package dev.waybill.internal.metrics;
 
 /** Records on their way out, to one topic or to all. */
 final class RecordCounts {
-    final Tally sent;
-    final Tally retried;
-    final Tally failed;
-    final Tally batchBytes;
-    final Tally compression;
+    final EventStats sent;
+    final EventStats retried;
+    final EventStats failed;
+    final EventStats batchBytes;
+    final EventStats compression;
 
-    RecordCounts(Windows windows) {
-        sent = new Tally(windows);
-        retried = new Tally(windows);
-        failed = new Tally(windows);
-        batchBytes = new Tally(windows);
-        compression = new Tally(windows);
+    RecordCounts(SampleWindows windows) {
+        sent = new EventStats(windows);
+        retried = new EventStats(windows);
+        failed = new EventStats(windows);
+        batchBytes = new EventStats(windows);
+        compression = new EventStats(windows);
     }
 
     void batchSent(int records, int plainBytes, int wireBytes, long nowNs) {
@@ -23,7 +23,7 @@ final class RecordCounts {
     }
 
     /** Registers the metrics that have the same name for a topic as for the whole producer. */
-    void register(Group group) {
+    void register(MetricGroup group) {
         group.amounts("record-send", "Records sent", sent);
         group.amounts("record-retry", "Records sent again", retried);
         group.amounts("record-error", "Records that failed", failed);

@@ -1,5 +1,8 @@
 package dev.waybill.internal.model;
 
+import dev.waybill.delivery.Outcome;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Hears what the producer does, for metrics. Events come per batch, request or wait, never per record, and mostly on
  * the network thread, so an implementation is quick, thread-safe and runs no user code. A negative node id is a
@@ -27,6 +30,9 @@ public interface ProducerListener {
     default void batchRetried(String topic, int records) {}
 
     default void batchSplit() {}
+
+    /** Records have their verdict, where a null outcome is success. Called from any thread. */
+    default void recordsDecided(int records, @Nullable Outcome outcome) {}
 
     /** Called from any thread. */
     default void recordsFailed(String topic, int records) {}

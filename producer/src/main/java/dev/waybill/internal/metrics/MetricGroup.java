@@ -6,51 +6,57 @@ import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.metrics.Gauge;
 import org.apache.kafka.common.metrics.Measurable;
 import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.metrics.stats.CumulativeSum;
 
 /** Registers metrics that share a group and tags, with the suffixes that Kafka gives each statistic. */
-final class Group {
+final class MetricGroup {
     private final Metrics metrics;
     private final String group;
     private final Map<String, String> tags;
 
-    Group(Metrics metrics, String group, Map<String, String> tags) {
+    MetricGroup(Metrics metrics, String group, Map<String, String> tags) {
         this.metrics = metrics;
         this.group = group;
         this.tags = tags;
     }
 
     /** The group that describes the producer as a whole. */
-    static Group producer(Metrics metrics) {
-        return new Group(metrics, "producer-metrics", Map.of());
+    static MetricGroup producer(Metrics metrics) {
+        return new MetricGroup(metrics, "producer-metrics", Map.of());
     }
 
     /** How many events there were: {@code -rate} and {@code -total}. */
-    void events(String stem, String what, Tally tally) {
-        measure(stem + "-rate", what + " per second", (config, now) -> tally.countPerSecond(System.nanoTime()));
-        measure(stem + "-total", what + " in all", (config, now) -> tally.count());
+    void events(String stem, String what, EventStats stats) {
+        measure(stem + "-rate", what + " per second", (config, now) -> stats.countPerSecond(System.nanoTime()));
+        measure(stem + "-total", what + " in all", stats.totalCount());
     }
 
     /** What the events add up to: {@code -rate} and {@code -total}. */
-    void amounts(String stem, String what, Tally tally) {
-        measure(stem + "-rate", what + " per second", (config, now) -> tally.sumPerSecond(System.nanoTime()));
-        sum(stem + "-total", what, tally);
+    void amounts(String stem, String what, EventStats stats) {
+        measure(stem + "-rate", what + " per second", (config, now) -> stats.sumPerSecond(System.nanoTime()));
+        sum(stem + "-total", what, stats);
     }
 
     /** How large recent events were: {@code -avg} and {@code -max}. */
-    void sizes(String stem, String what, Tally tally) {
-        average(stem + "-avg", what, tally);
-        measure(stem + "-max", what + ", at most", (config, now) -> tally.maximum(System.nanoTime()));
+    void sizes(String stem, String what, EventStats stats) {
+        average(stem + "-avg", what, stats);
+        measure(stem + "-max", what + ", at most", (config, now) -> stats.maximum(System.nanoTime()));
     }
 
-    void sum(String name, String what, Tally tally) {
-        measure(name, what + " in all", (config, now) -> tally.sum());
+    void sum(String name, String what, EventStats stats) {
+        measure(name, what + " in all", stats.totalSum());
     }
 
-    void average(String name, String what, Tally tally) {
-        measure(name, what + ", on average", (config, now) -> tally.average(System.nanoTime()));
+    /** A counter that stays at 0. */
+    void zeroTotal(String name, String what) {
+        measure(name, what, new CumulativeSum());
     }
 
-    void shareOfTime(String name, String what, Tally nanos) {
+    void average(String name, String what, EventStats stats) {
+        measure(name, what + ", on average", (config, now) -> stats.average(System.nanoTime()));
+    }
+
+    void shareOfTime(String name, String what, EventStats nanos) {
         measure(name, what, (config, now) -> nanos.sumPerNanosecond(System.nanoTime()));
     }
 

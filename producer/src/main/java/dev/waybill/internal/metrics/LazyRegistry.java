@@ -1,5 +1,6 @@
 package dev.waybill.internal.metrics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,21 +27,26 @@ import org.slf4j.LoggerFactory;
  * <p>Without reporters nothing is registered until somebody asks, so a short-lived program never pays for it. From then
  * on, sources that appear later are registered by a thread that lives only while it has work.
  */
-final class Registry implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+final class LazyRegistry implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LazyRegistry.class);
     private static final String JMX_REPORTER = "org.apache.kafka.common.metrics.JmxReporter";
 
     private final ProducerConfig config;
     private final String clientId;
     private final List<MetricsReporter> reporters;
-    private final Queue<Source> unregistered = new ConcurrentLinkedQueue<>();
+    private final Queue<MetricSource> unregistered = new ConcurrentLinkedQueue<>();
     private final ReentrantLock lock = new ReentrantLock();
+
+    @GuardedBy("lock")
     private @Nullable Metrics metrics;
+
+    @GuardedBy("lock")
     private boolean closed;
+
     private volatile @Nullable ThreadPoolExecutor registrar;
     private volatile @Nullable Thread latestThread;
 
-    Registry(ProducerConfig config, String clientId) {
+    LazyRegistry(ProducerConfig config, String clientId) {
         this.config = config;
         this.clientId = clientId;
         reporters = List.copyOf(config.getConfiguredInstances(
@@ -62,8 +68,13 @@ final class Registry implements AutoCloseable {
         return reporters;
     }
 
+    /** By name, so that a producer without it loads none of JMX. */
+    boolean reportsToJmx() {
+        return reporterNames(config).contains(JMX_REPORTER);
+    }
+
     /** Takes a source without blocking or running a reporter, so the network thread may call it. */
-    void add(Source source) {
+    void add(MetricSource source) {
         unregistered.add(source);
         Executor background = registrar;
         if (background != null) {
@@ -87,7 +98,7 @@ final class Registry implements AutoCloseable {
                 registrar = closed ? null : newRegistrar();
                 startReporters(metrics);
             }
-            for (Source source = unregistered.poll(); source != null; source = unregistered.poll()) {
+            for (MetricSource source = unregistered.poll(); source != null; source = unregistered.poll()) {
                 source.register(metrics);
             }
             return metrics;
@@ -163,6 +174,7 @@ final class Registry implements AutoCloseable {
     }
 
     /** Detaches each reporter as it closes it, or a later metric would bring an MBean back. */
+    @GuardedBy("lock")
     private void closeReporters() {
         for (MetricsReporter reporter : reporters) {
             try {

@@ -8,13 +8,14 @@ import org.apache.kafka.clients.producer.ProducerConfig;
  *
  * @param originNs when the first window began
  */
-record Windows(int count, long lengthNs, long originNs) {
+record SampleWindows(int count, long lengthNs, long originNs) {
     /** Longer than any process lives, and short enough that sums of windows cannot overflow. */
     private static final long LONGEST_SPAN_NS = Long.MAX_VALUE / 4;
 
-    static Windows of(ProducerConfig config, long nowNs) {
+    static SampleWindows of(ProducerConfig config, long nowNs) {
         int count = config.getInt(ProducerConfig.METRICS_NUM_SAMPLES_CONFIG);
         long lengthMs = Math.max(1, config.getLong(ProducerConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG));
-        return new Windows(count, Math.min(TimeUnit.MILLISECONDS.toNanos(lengthMs), LONGEST_SPAN_NS / count), nowNs);
+        return new SampleWindows(
+                count, Math.min(TimeUnit.MILLISECONDS.toNanos(lengthMs), LONGEST_SPAN_NS / count), nowNs);
     }
 }

@@ -1,18 +1,18 @@
 package dev.waybill.internal.metrics;
 
 /** Requests and replies, to one broker or to all. */
-final class Traffic {
-    final Tally requestBytes;
-    final Tally replyBytes;
-    final Tally produceLatencyMs;
+final class RequestStats {
+    final EventStats requestBytes;
+    final EventStats replyBytes;
+    final EventStats produceLatencyMs;
 
-    Traffic(Windows windows) {
-        requestBytes = new Tally(windows);
-        replyBytes = new Tally(windows);
-        produceLatencyMs = new Tally(windows);
+    RequestStats(SampleWindows windows) {
+        requestBytes = new EventStats(windows);
+        replyBytes = new EventStats(windows);
+        produceLatencyMs = new EventStats(windows);
     }
 
-    void register(Group group) {
+    void register(MetricGroup group) {
         group.events("request", "Requests sent", requestBytes);
         group.amounts("outgoing-byte", "Bytes sent", requestBytes);
         group.sizes("request-size", "Bytes in a request", requestBytes);

@@ -1,16 +1,27 @@
 package dev.waybill.internal.metrics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.Arrays;
+import org.apache.kafka.common.metrics.MetricConfig;
+import org.apache.kafka.common.metrics.stats.CumulativeSum;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The count, sum and maximum of one kind of event, for all time and for each recent window.
  *
  * <p>Kafka's {@code Sensor} updates one object for every statistic it offers. Here an event costs a few additions
  * however many are derived from it, and the arithmetic is left to the rare reader. The lock is all but uncontended.
+ *
+ * <p>Totals are the exception. Micrometer and OpenTelemetry take a metric for a counter only if its class is exactly
+ * Kafka's {@link CumulativeSum}, which cannot compute on demand, so one that was asked for is added to at each event.
+ * Kafka reads it without this lock, and may miss the event that is being added.
  */
-final class Tally {
+final class EventStats {
     private static final double NANOS_PER_SECOND = 1e9;
     private static final long SHORTEST_SPAN_NS = 1_000_000;
+
+    /** CumulativeSum takes a configuration and a time, and uses neither. */
+    private static final MetricConfig UNUSED_CONFIG = new MetricConfig();
 
     private record Window(double count, double sum, double maximum) {
         static final Window EMPTY = new Window(0, 0, 0);
@@ -20,19 +31,35 @@ final class Tally {
         }
     }
 
-    // The current window is held here, so that an event touches no other object.
+    // The current window is held here, so that an event need touch no other object.
     private final long windowNs;
+
+    @GuardedBy("this")
     private long startNs;
+
+    @GuardedBy("this")
     private double count;
+
+    @GuardedBy("this")
     private double sum;
+
+    @GuardedBy("this")
     private double maximum;
 
+    @GuardedBy("this")
+    private @Nullable CumulativeSum totalCount;
+
+    @GuardedBy("this")
+    private @Nullable CumulativeSum totalSum;
+
     /** The recent windows that have ended, the latest first. */
+    @GuardedBy("this")
     private final Window[] ended;
 
+    @GuardedBy("this")
     private Window allEnded = Window.EMPTY;
 
-    Tally(Windows windows) {
+    EventStats(SampleWindows windows) {
         windowNs = windows.lengthNs();
         startNs = windows.originNs();
         ended = new Window[windows.count() - 1];
@@ -45,6 +72,28 @@ final class Tally {
         count++;
         sum += value;
         maximum = Math.max(maximum, value);
+        if (totalCount != null) {
+            totalCount.record(UNUSED_CONFIG, 1, 0);
+        }
+        if (totalSum != null) {
+            totalSum.record(UNUSED_CONFIG, value, 0);
+        }
+    }
+
+    /** Follows {@link #count} from now on. */
+    synchronized CumulativeSum totalCount() {
+        if (totalCount == null) {
+            totalCount = new CumulativeSum(count());
+        }
+        return totalCount;
+    }
+
+    /** Follows {@link #sum} from now on. */
+    synchronized CumulativeSum totalSum() {
+        if (totalSum == null) {
+            totalSum = new CumulativeSum(sum());
+        }
+        return totalSum;
     }
 
     synchronized double count() {
@@ -80,17 +129,20 @@ final class Tally {
         return recent.count() == 0 ? Double.NaN : recent.maximum();
     }
 
+    @GuardedBy("this")
     private Window recent(long nowNs) {
         advance(nowNs);
         return Arrays.stream(ended).reduce(new Window(count, sum, maximum), Window::plus);
     }
 
+    @GuardedBy("this")
     private void advance(long nowNs) {
         if (nowNs - startNs >= windowNs) {
             endWindows((nowNs - startNs) / windowNs);
         }
     }
 
+    @GuardedBy("this")
     private void endWindows(long passed) {
         Window last = new Window(count, sum, maximum);
         int shift = (int) Math.min(passed, ended.length);
@@ -106,7 +158,8 @@ final class Tally {
         maximum = 0;
     }
 
-    /** Windows before the producer's birth count as empty, so that its first event does not read as a huge rate. */
+    /** SampleWindows before the producer's birth count as empty, so that its first event does not read as a huge rate. */
+    @GuardedBy("this")
     private long spanNs(long nowNs) {
         return Math.max(SHORTEST_SPAN_NS, ended.length * windowNs + (nowNs - startNs));
     }
