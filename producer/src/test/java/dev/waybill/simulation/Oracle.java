@@ -20,6 +20,7 @@ import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownServerException;
@@ -39,17 +40,25 @@ final class Oracle {
             Fault.PRODUCER_STATE_EXPIRES,
             Fault.TOPIC_RECREATED);
 
+    /**
+     * The promised margin of 100 ms is for the operating system's delays. Here there are only the few that the
+     * simulation adds to each hand-over between threads.
+     */
+    private static final long MARGIN_NS = 5 * World.MS;
+
     private final World world;
     private final Cluster cluster;
+    private final ProduceMonitor monitor;
     private final Settings settings;
     private final Settings.Delivery delivery;
     private final List<SentRecord> records;
     private final List<List<Entry>> logs;
     private final Map<Integer, List<Entry>> copiesById = new HashMap<>();
 
-    Oracle(World world, Cluster cluster, Settings settings, List<SentRecord> records) {
+    Oracle(World world, Cluster cluster, ProduceMonitor monitor, Settings settings, List<SentRecord> records) {
         this.world = world;
         this.cluster = cluster;
+        this.monitor = monitor;
         this.settings = settings;
         this.delivery = settings.delivery();
         this.records = records;
@@ -82,6 +91,14 @@ final class Oracle {
         List<Entry> copies = copies(sent);
         if (sent.failedAs(Outcome.NOT_WRITTEN)) {
             world.check(copies.stream().noneMatch(Oracle::survives), "%s is in the log: %s", sent, copies);
+        } else if (sent.failedAs(Outcome.UNKNOWN)) {
+            world.check(monitor.mayHaveBeenInDoubt(sent), "%s was provably not written", sent);
+            world.check(
+                    sent.error.getClass() != OutOfOrderSequenceException.class
+                            || !failsOnItsOwn()
+                            || monitor.wasOutOfSequence(sent),
+                    "%s was given up while a retry could still settle it",
+                    sent);
         } else if (sent.succeeded() && delivery.acks() != 0) {
             // Only acks=1 lets a change of leader take an acknowledged record away.
             boolean found = copies.stream()
@@ -128,14 +145,19 @@ final class Oracle {
     private void checkTiming(SentRecord sent) {
         long tookNs = sent.decidedNs - sent.sentNs;
         if (sent.via == SentRecord.Via.FUTURE || !injected(Fault.SLOW_CALLBACKS)) {
-            world.check(tookNs <= delivery.timeoutNs() + 100 * World.MS, "%s took %d ms", sent, tookNs / World.MS);
+            world.check(tookNs <= delivery.timeoutNs() + MARGIN_NS, "%s took %d ms", sent, tookNs / World.MS);
         }
-        // A broker's own timeout, with no retry left, has the same type, as has the wait for a topic's metadata.
-        boolean expired = isTimeout(sent) && sent.failure().attempts() > 0 && delivery.retries() == Integer.MAX_VALUE;
-        if (expired && failsOnItsOwn()) {
-            world.check(
-                    tookNs >= delivery.timeoutNs() / 10 * 9, "%s expired after only %d ms", sent, tookNs / World.MS);
+        if (!isTimeout(sent) || !failsOnItsOwn()) {
+            return;
         }
+        // Two other timeouts have the same type: a broker's own, with no retry left, and max.block.ms.
+        boolean outOfRetries = sent.failure().attempts() > delivery.retries();
+        boolean blocked = sent.decidedInSend && sent.via != SentRecord.Via.ASYNC;
+        world.check(
+                outOfRetries || blocked || tookNs >= delivery.timeoutNs() / 10 * 9,
+                "%s expired after only %d ms",
+                sent,
+                tookNs / World.MS);
     }
 
     /** A sound record is not blamed for another, and does not fail with it unless their batch is in doubt. */

@@ -46,7 +46,8 @@ final class RandomSettings {
                         random.oneIn(2),
                         true),
                 new Settings.Connections(
-                        random.pick(1, 2, 5, 5, 5),
+                        // With more than 5, only the engine's own limit per partition protects idempotence.
+                        random.pick(1, 2, 5, 5, 10),
                         requestTimeoutMs,
                         backoff(random.pick(5, 50), 200),
                         backoff(200, 400),

@@ -6,6 +6,7 @@ import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.simulation.SentRecord.Via;
 import dev.waybill.simulation.cluster.Cluster;
+import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.Payload;
 import dev.waybill.simulation.world.SeededRandom;
 import dev.waybill.simulation.world.World;
@@ -92,7 +93,10 @@ final class RecordSource {
     }
 
     private SentRecord send(Via via, ProducerRecord<byte[], byte[]> record) {
-        SentRecord sent = new SentRecord(records.size(), via, record, producer.inCallback(), world.nowNs());
+        long calledNs = world.nowNs();
+        long lagNs = world.injects(Fault.SLOW_SENDER) ? Math.min(calledNs, random.spanNs(100)) : 0;
+        SentRecord sent = new SentRecord(records.size(), via, record, producer.inCallback(), calledNs - lagNs);
+        sent.backdated = lagNs > 0;
         records.add(sent);
         if (transaction != null) {
             transaction.records.add(sent);
@@ -101,6 +105,7 @@ final class RecordSource {
                 "record %d of %d bytes is sent to %s-%s by %s",
                 sent.id, record.value().length, record.topic(), record.partition(), via);
         try {
+            producer.backdateNextCall(lagNs);
             hand(sent);
         } catch (KafkaException | IllegalStateException thrown) {
             // A call that throws has given its verdict that way.
@@ -108,10 +113,11 @@ final class RecordSource {
             decide(sent, -1, -1, Failure.unsent(false).attachTo(thrown));
         }
         sent.accepted = true;
+        sent.decidedInSend = sent.isDecided();
         long mayBlockNs = via == Via.ASYNC
                 ? 0
                 : producer.core.accumulator().settings().delivery().maxBlockNs();
-        world.check(world.nowNs() - sent.sentNs <= mayBlockNs, "Sending record %d blocked for too long", sent.id);
+        world.check(world.nowNs() - calledNs <= mayBlockNs, "Sending record %d blocked for too long", sent.id);
         return sent;
     }
 
@@ -137,6 +143,7 @@ final class RecordSource {
         world.check(producer.inCallback(), "The callback of %s ran on the wrong thread", sent);
         if (sent.partition >= 0
                 && !sent.fromCallback
+                && !sent.backdated
                 && (error == null || sent.failure().attempts() > 0)) {
             SentRecord last = lastCalledBack.put(new TopicPartition(sent.record.topic(), sent.partition), sent);
             world.check(last == null || last.id < sent.id, "%s was called back after %s", sent, last);

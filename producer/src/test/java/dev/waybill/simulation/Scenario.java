@@ -2,11 +2,12 @@ package dev.waybill.simulation;
 
 import dev.waybill.internal.model.Settings;
 import dev.waybill.simulation.world.Fault;
+import dev.waybill.simulation.world.World;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** A mix of faults and settings that chance alone brings together too seldom.  */
+/** A mix of faults and settings that chance alone brings together too seldom. */
 record Scenario(String name, Set<Fault> faults, Predicate<Settings> settings) {
     private static final Scenario NONE = new Scenario("everything", Set.of(), settings -> true);
 
@@ -28,6 +29,16 @@ record Scenario(String name, Set<Fault> faults, Predicate<Settings> settings) {
                     "topics that gain replicas",
                     Set.of(Fault.TOPIC_RECREATED),
                     settings -> settings.delivery().minCopies() == 2),
+            new Scenario(
+                    "a full window of batches",
+                    Set.of(Fault.LATE_REPLY),
+                    settings -> settings.delivery().idempotent()
+                            && settings.batching().batchBytes() == 0
+                            && settings.connections().maxInFlight() > 5),
+            new Scenario(
+                    "records that expire in a batch begun after them",
+                    Set.of(Fault.SLOW_SENDER, Fault.LATE_REPLY),
+                    settings -> settings.delivery().timeoutNs() < 5_000 * World.MS),
             new Scenario(
                     "tiny batches in a tiny buffer",
                     Set.of(Fault.SLOW_WORKERS),

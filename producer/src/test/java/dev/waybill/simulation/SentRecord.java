@@ -22,11 +22,17 @@ final class SentRecord {
     final boolean fromCallback;
     final long sentNs;
 
+    /** Whether it entered {@code send} some time before it reached the buffer, like a record of a descheduled thread. */
+    boolean backdated;
+
     /** Whether the call that sent it has returned. */
     boolean accepted;
 
     /** Whether that call threw, which reports leave uncounted. */
     boolean thrown;
+
+    /** Whether its verdict came before that call returned. */
+    boolean decidedInSend;
 
     long decidedNs = -1;
     int partition = -1;

@@ -1,5 +1,6 @@
 package dev.waybill.simulation;
 
+import dev.waybill.delivery.FlushReport;
 import dev.waybill.internal.buffer.MemoryBudget;
 import dev.waybill.internal.caller.Flusher;
 import dev.waybill.internal.caller.RecordSender;
@@ -31,24 +32,28 @@ final class SimulatedProducer {
     final RecordSender<byte[], byte[]> sender;
     final Flusher flusher;
     final TransactionCalls transactions;
+    final ProduceMonitor monitor;
 
     private final World world;
     private final Engine engine;
     private final ModelNetwork network;
     private final CallbackQueue callbacks = new CallbackQueue();
     private Runnable afterTurn = () -> {};
+    private FlushReport reported = new FlushReport(0, 0, 0, 0);
     private long nextTurnNs = Nanos.NEVER;
+    private long nextReadLagNs;
     private int turns;
 
     SimulatedProducer(World world, Cluster cluster, Settings settings) {
         this.world = world;
         network = new ModelNetwork(world, cluster, this::onLinkEvent);
+        monitor = new ProduceMonitor(world, network, settings, () -> report().unknown());
         Random engineRandom = new Random(world.random().seed());
         core = ProducerCore.assemble(
                 settings,
                 List.of(new Endpoint(-1, "bootstrap.invalid", 9092, null)),
                 new ProducerCore.Environment(
-                        new VirtualClock(), network, this::wakeUp, callbacks, this::onWorker, engineRandom),
+                        new VirtualClock(), monitor, this::wakeUp, callbacks, this::onWorker, engineRandom),
                 ProducerListener.NONE,
                 clusterId -> {});
         engine = core.engine();
@@ -65,6 +70,22 @@ final class SimulatedProducer {
     /** How often the engine has been given the network thread. */
     int turns() {
         return turns;
+    }
+
+    /** The verdicts that have been decided so far, whether or not their callbacks have run. */
+    FlushReport report() {
+        FlushReport since = core.accumulator().incomplete().report();
+        reported = new FlushReport(
+                reported.written() + since.written(),
+                reported.notWritten() + since.notWritten(),
+                reported.unknown() + since.unknown(),
+                since.pending());
+        return reported;
+    }
+
+    /** Makes the next call behave as one that read the clock {@code lagNs} ago and has been descheduled since. */
+    void backdateNextCall(long lagNs) {
+        nextReadLagNs = lagNs;
     }
 
     boolean inCallback() {
@@ -149,7 +170,9 @@ final class SimulatedProducer {
     private final class VirtualClock implements Clock {
         @Override
         public long nanos() {
-            return world.nowNs();
+            long readNs = world.nowNs() - nextReadLagNs;
+            nextReadLagNs = 0;
+            return readNs;
         }
 
         @Override

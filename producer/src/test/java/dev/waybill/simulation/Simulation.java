@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
-/** One run: a period of faults, one without in which the producer must recover, a close, and the judgement. */
+/** One run: a period with faults, a period without in which the producer must recover, a close, and the checks. */
 final class Simulation {
     /** Long enough for every cluster fault to end and every late request to arrive. */
     private static final long SETTLE_NS = (ClusterFaults.LONGEST_MS + 2L * ModelNetwork.LONGEST_DELAY_MS) * World.MS;
@@ -77,11 +77,15 @@ final class Simulation {
         }
         world.runOut();
         checkReportAndMemory();
-        new Oracle(world, cluster, settings, sender.records()).judge(application.transactions());
+        new Oracle(world, cluster, producer.monitor, settings, sender.records()).judge(application.transactions());
     }
 
     Set<Fault> faults() {
         return world.injected();
+    }
+
+    boolean windowWasFull() {
+        return producer.monitor.windowWasFull();
     }
 
     List<SentRecord> records() {
@@ -148,7 +152,7 @@ final class Simulation {
                         .count(),
                 counted.stream().filter(sent -> sent.failedAs(Outcome.UNKNOWN)).count(),
                 0);
-        FlushReport reported = producer.core.accumulator().incomplete().report();
+        FlushReport reported = producer.report();
         world.check(reported.equals(heard), "The producer reports %s, and the application heard %s", reported, heard);
     }
 

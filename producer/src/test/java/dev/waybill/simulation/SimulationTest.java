@@ -9,16 +9,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * Runs the producer through seeded sequences of faults. {@code -Dseeds=N} runs more of them, {@code -DfirstSeed=N} others,
  * and {@code -Dseed=N} replays one with a trace.
  */
 class SimulationTest {
+    /** On a thread of its own, since the many exceptions are cheaper to make without JUnit's deep stack. */
     @Test
+    @Timeout(value = 1, unit = TimeUnit.DAYS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void everyPromiseHoldsUnderFaults() {
         Long replayed = Long.getLong("seed");
         if (replayed != null) {
@@ -39,7 +43,8 @@ class SimulationTest {
                         .flatMap(Stream::of)
                         .map(Enum::name)
                         .toList())
-                .contains("WRITTEN", "BufferExhaustedException", "TimeoutException", "RecordTooLargeException");
+                .contains("WRITTEN", "FULL_WINDOW")
+                .contains("BufferExhaustedException", "TimeoutException", "RecordTooLargeException");
     }
 
     @Test
@@ -63,6 +68,9 @@ class SimulationTest {
         Consumer<String> add = name -> tally.merge(name, 1L, Long::sum);
         simulation.faults().forEach(fault -> add.accept(fault.name()));
         simulation.transactions().forEach(transaction -> add.accept(transaction.result.name()));
+        if (simulation.windowWasFull()) {
+            add.accept("FULL_WINDOW");
+        }
         for (SentRecord sent : simulation.records()) {
             add.accept(sent.succeeded() ? "WRITTEN" : sent.failure().outcome().name());
             if (sent.error != null) {

@@ -43,6 +43,8 @@ public enum Fault {
     RIVAL_PRODUCER,
     TRANSACTIONS_UPGRADED,
 
+    /** A sender is descheduled just after it has entered {@code send}, so later records overtake it. */
+    SLOW_SENDER,
     SLOW_CALLBACKS,
     /** Compression, and the placing of records that waited for metadata, fall behind. */
     SLOW_WORKERS
