@@ -2,30 +2,22 @@ package dev.waybill.acceptance.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Checks a promised time limit. A busy machine keeps every thread waiting, the producer's too, so the watch measures
- * how long it was itself kept waiting and excuses that much. On an idle machine it excuses nothing.
+ * Checks a promised time limit, and excuses only what the rest of the machine did. That is the {@link SchedulingDelay}
+ * seen from outside this JVM, less the share of it that this JVM caused by using the processors itself. So a pause for
+ * garbage collection, or a producer that starves its own threads, counts against the limit.
  */
 public final class Stopwatch {
     /** The margin that the library promises. */
     private static final long MARGIN_MS = 100;
 
-    private static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(5);
-    private static final long ORDINARY_OVERSLEEP_NS = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final AtomicLong keptWaitingNs = new AtomicLong();
-
-    static {
-        Thread watcher = new Thread(Stopwatch::watchTheMachine, "stopwatch");
-        watcher.setDaemon(true);
-        watcher.start();
-    }
-
+    private final long delayAtStartNs = SchedulingDelay.totalNs();
+    private final long ownCpuAtStartNs = ownCpuNs();
     private final long startNs = System.nanoTime();
-    private final long keptWaitingAtStartNs = keptWaitingNs.get();
 
     private Stopwatch() {}
 
@@ -37,8 +29,12 @@ public final class Stopwatch {
     public void assertWithin(long limitMs) {
         long elapsedMs = elapsedMs();
         // Lets the watcher report a stall that has only just ended.
-        LockSupport.parkNanos(3 * TICK_NS);
-        long excusedMs = TimeUnit.NANOSECONDS.toMillis(keptWaitingNs.get() - keptWaitingAtStartNs);
+        LockSupport.parkNanos(3 * SchedulingDelay.TICK_NS);
+        long delayMs = TimeUnit.NANOSECONDS.toMillis(SchedulingDelay.totalNs() - delayAtStartNs);
+        double capacityNs =
+                (double) (System.nanoTime() - startNs) * Runtime.getRuntime().availableProcessors();
+        double ownShare = Math.min(1, (ownCpuNs() - ownCpuAtStartNs) / capacityNs);
+        long excusedMs = Math.round(delayMs * (1 - ownShare));
         assertThat(elapsedMs)
                 .as("ms taken, against a limit of %d, with %d lost to a busy machine", limitMs, excusedMs)
                 .isLessThanOrEqualTo(limitMs + MARGIN_MS + excusedMs);
@@ -54,14 +50,11 @@ public final class Stopwatch {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs);
     }
 
-    private static void watchTheMachine() {
-        long last = System.nanoTime();
-        while (true) {
-            LockSupport.parkNanos(TICK_NS);
-            long now = System.nanoTime();
-            long oversleptNs = now - last - TICK_NS;
-            keptWaitingNs.addAndGet(oversleptNs > ORDINARY_OVERSLEEP_NS ? oversleptNs : 0);
-            last = now;
-        }
+    private static long ownCpuNs() {
+        return ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .orElse(Duration.ZERO)
+                .toNanos();
     }
 }
