@@ -228,6 +228,71 @@
       </properties>
     </profile>
 
+    <!-- Records coverage in every module's tests. acceptance/pom.xml makes the library's report from it. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>dev.waybill.*</includes>
+                  <append>false</append>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Mutation testing of the engine and the buffer, with -pl producer. CONTRIBUTING.md has the command. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <mutation.classes>dev.waybill.internal.engine.*,dev.waybill.internal.buffer.*</mutation.classes>
+        <mutation.seeds>300</mutation.seeds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${mutation.classes}</targetClasses>
+              <targetTests>
+                <test>dev.waybill.internal.buffer.*Test</test>
+                <test>dev.waybill.internal.caller.*Test</test>
+                <test>dev.waybill.internal.completion.*Test</test>
+                <test>dev.waybill.internal.engine.*Test</test>
+                <test>dev.waybill.simulation.*Test</test>
+              </targetTests>
+              <jvmArgs>
+                <arg>-Dseeds=${mutation.seeds}</arg>
+                <arg>-Xmx512m</arg>
+              </jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Older brokers and older kafka-clients. -->
     <profile>
       <id>matrix</id>

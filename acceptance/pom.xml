@@ -74,4 +74,39 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- One report on the library, from its own tests and these. JaCoCo leaves out test-scoped modules. -->
+    <profile>
+      <id>coverage</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.waybill</groupId>
+          <artifactId>waybill-producer</artifactId>
+          <scope>compile</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>library-report</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>report-aggregate</goal>
+                </goals>
+                <configuration>
+                  <title>Waybill</title>
+                  <outputDirectory>${project.build.directory}/coverage</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
