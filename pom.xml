@@ -12,6 +12,8 @@
 
   <modules>
     <module>producer</module>
+    <module>schema/stand-in</module>
+    <module>schema</module>
     <module>cli</module>
     <module>sandbox</module>
     <module>acceptance</module>
@@ -46,6 +48,16 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-sandbox</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-schema</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-schema-stand-in</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
