@@ -2,13 +2,16 @@ package dev.waybill.scaladsl
 
 import dev.waybill.delivery.Outcome
 import dev.waybill.sandbox.{Api, Sandbox}
+import dev.waybill.scaladsl.internal.JavaConfig
 import org.apache.kafka.clients.producer.{BufferExhaustedException, ProducerRecord}
-import org.apache.kafka.common.errors.{NetworkException, SerializationException}
+import org.apache.kafka.common.config.ConfigException
+import org.apache.kafka.common.errors.{NetworkException, RecordTooLargeException, SerializationException}
 import org.apache.kafka.common.serialization.{Serializer, StringSerializer}
-import org.junit.jupiter.api.Assertions.{assertEquals, assertFalse, assertTrue}
+import org.junit.jupiter.api.Assertions.{assertEquals, assertFalse, assertThrows, assertTrue}
 import org.junit.jupiter.api.{AfterAll, Test, TestInstance, Timeout}
 
 import java.nio.charset.StandardCharsets.UTF_8
+import scala.concurrent.ExecutionContext.parasitic
 import scala.concurrent.duration.*
 import scala.concurrent.{Await, Future}
 import scala.jdk.CollectionConverters.*
@@ -75,6 +78,73 @@ class ScalaProducerTest {
       }
     }
     assertEquals(List("a"), stored("doubt"))
+  }
+
+  @Test def refusedMatchesOnlyARecordThatCanNeverBeWritten(): Unit = {
+    kafka.createTopic("refusing", 1, 1)
+    withProducer("buffer.memory" -> 100000) { producer =>
+      def kind(sent: Future[?]): String = Await.result(sent.failed, 1.minute) match {
+        case Refused()            => "refused"
+        case Undelivered(outcome) => outcome.name
+        case other                => other.toString
+      }
+      assertEquals("refused", kind(producer.send("refusing", "x" * 2000000)))
+      Using.resource(kafka.proxy.api(Api.PRODUCE).holdRequest()) { _ =>
+        producer.send("refusing", "x" * 60000)
+        assertEquals("NOT_WRITTEN", kind(producer.send("refusing", "x" * 60000)))
+      }
+    }
+  }
+
+  @Test def sendWhenRoomWaitsForRoomAndKeepsTheOrder(): Unit = {
+    kafka.createTopic("paced", 1, 1)
+    val values = List.tabulate(20)(i => s"$i:" + "x" * 60000)
+    withProducer("buffer.memory" -> 100000) { producer =>
+      def offer(value: String) = producer.sendWhenRoom(new ProducerRecord("paced", value))
+      val second = Using.resource(kafka.proxy.api(Api.PRODUCE).holdRequest()) { held =>
+        assertTrue(offer(values.head).isCompleted)
+        val waiting = offer(values(1))
+        held.awaitHit()
+        assertFalse(waiting.isCompleted)
+        waiting
+      }
+      val last = values.drop(2).foldLeft(second)((before, value) => before.flatMap(_ => offer(value))(parasitic))
+      assertEquals(19L, Await.result(last.flatten, 1.minute).offset)
+      assertFailed(offer("x" * 200000).flatten, classOf[RecordTooLargeException], Outcome.NOT_WRITTEN)
+    }
+    assertEquals(values, stored("paced"))
+  }
+
+  @Test def closingEndsAWaitForRoom(): Unit =
+    withProducer("buffer.memory" -> 100000) { producer =>
+      Using.resource(kafka.proxy.api(Api.METADATA).holdRequest()) { _ =>
+        producer.send("never", "x" * 60000)
+        val waiting = producer.sendWhenRoom(new ProducerRecord("never", "x" * 60000))
+        producer.close(Duration.Zero)
+        assertFailed(waiting.flatten, classOf[IllegalStateException], Outcome.NOT_WRITTEN)
+      }
+    }
+
+  @Test def aTimeMayBeADuration(): Unit = {
+    val config = Map[String, Any](
+      "delivery.timeout.ms" -> 2.minutes,
+      "linger.ms" -> java.time.Duration.ofMillis(5),
+      "sasl.login.refresh.buffer.seconds" -> 1.minute,
+      "max.block.ms" -> Duration.Inf,
+      "request.timeout.ms" -> Duration.Inf,
+      "plugin.timeout" -> 1.second
+    )
+    val converted = JavaConfig(config)
+    assertEquals(
+      List[Any]("120000", "5", "60", Long.MaxValue.toString, Int.MaxValue.toString, 1.second),
+      List("delivery.timeout.ms", "linger.ms", "sasl.login.refresh.buffer.seconds")
+        .concat(List("max.block.ms", "request.timeout.ms", "plugin.timeout"))
+        .map(converted.get)
+    )
+    withProducer("delivery.timeout.ms" -> 2.minutes)(producer => assertEquals(0L, producer.health.bufferedRecords))
+
+    val error = assertThrows(classOf[ConfigException], () => withProducer("linger.ms" -> 500.micros)(_ => ()))
+    assertTrue(error.getMessage.contains("linger.ms: It must be a multiple of 1 millisecond"), error.getMessage)
   }
 
   private def withProducer(setting: (String, Any))(test: ScalaProducer[String, String] => Unit): Unit = {
