@@ -1,47 +1,47 @@
 package dev.waybill.spring;
 
-import org.springframework.beans.factory.ObjectProvider;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.kafka.autoconfigure.DefaultKafkaProducerFactoryCustomizer;
-import org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration;
-import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
-import org.springframework.boot.kafka.autoconfigure.KafkaConnectionDetails;
-import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
-import org.springframework.kafka.core.ProducerFactory;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
 
 /**
- * Puts a {@link WaybillProducerFactory} in the place of Spring Boot's own, built from the same {@code spring.kafka.*}
- * properties, connection details and customizers. It stands back if the application declares a {@link
- * ProducerFactory}, or sets {@code waybill.enabled=false}.
+ * Puts a {@link WaybillProducerFactory} in the place of the producer factories that Spring Boot and Spring Cloud
+ * Stream's Kafka binder make, with all that was configured on them, and adds a health indicator. It leaves a {@code
+ * ProducerFactory} that the application declares, and logs that. {@code waybill.enabled=false} turns all of it off.
  */
-@AutoConfiguration(before = KafkaAutoConfiguration.class)
-@ConditionalOnClass(KafkaAutoConfiguration.class)
-@ConditionalOnBooleanProperty(name = "waybill.enabled", matchIfMissing = true)
-@EnableConfigurationProperties(KafkaProperties.class)
+@AutoConfiguration
+@ConditionalOnProperty(name = "waybill.enabled", havingValue = "true", matchIfMissing = true)
 public final class WaybillAutoConfiguration {
+    private static final String SPRING_KAFKA = "org.springframework.kafka.core.DefaultKafkaProducerFactory";
+
     WaybillAutoConfiguration() {}
 
-    /** Has the name of Boot's bean, so that qualifiers and meter tags stay as they were. */
-    @Bean
-    @ConditionalOnMissingBean(ProducerFactory.class)
-    WaybillProducerFactory<?, ?> kafkaProducerFactory(
-            KafkaProperties properties,
-            KafkaConnectionDetails connection,
-            ObjectProvider<DefaultKafkaProducerFactoryCustomizer> customizers) {
-        var factory = new WaybillProducerFactory<>(KafkaConfigBuilder.of(properties)
-                .producer()
-                .withConnectionDetails(connection)
-                .build());
-        String prefix = properties.getProducer().getTransactionIdPrefix();
-        if (prefix != null) {
-            factory.setTransactionIdPrefix(prefix);
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = SPRING_KAFKA)
+    @Import({Boot3HealthConfiguration.class, Boot4HealthConfiguration.class, CloudStreamConfiguration.class})
+    static class WithSpringKafka {
+        private WithSpringKafka() {}
+
+        @Bean
+        static ProducerFactoryReplacer waybillProducerFactoryReplacer(
+                ConfigurableListableBeanFactory beans, Environment environment) {
+            return new ProducerFactoryReplacer(beans, WaybillProperties.of(environment));
         }
-        customizers.orderedStream().forEach(customizer -> customizer.customize(factory));
-        return factory;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnMissingClass(SPRING_KAFKA)
+    static class WithoutSpringKafka {
+        WithoutSpringKafka() {
+            LoggerFactory.getLogger(WaybillAutoConfiguration.class)
+                    .warn("Waybill is not in use: spring-kafka is not on the class path");
+        }
     }
 }

@@ -23,6 +23,7 @@ import org.springframework.util.ClassUtils;
  */
 public class WaybillProducerFactory<K, V> extends DefaultKafkaProducerFactory<K, V> {
     private volatile @Nullable ClassLoader applicationLoader;
+    private volatile @Nullable OpenProducers openProducers;
 
     /** Takes the serializers that {@code configs} names. */
     public WaybillProducerFactory(Map<String, Object> configs) {
@@ -67,6 +68,16 @@ public class WaybillProducerFactory<K, V> extends DefaultKafkaProducerFactory<K,
         applicationLoader = context.getClassLoader();
     }
 
+    void setApplicationLoader(@Nullable ClassLoader loader) {
+        applicationLoader = loader;
+    }
+
+    /** Has this factory's producers, and those of its copies, listed there while they are open. */
+    void reportTo(OpenProducers producers) {
+        openProducers = producers;
+        addListener(producers.listener());
+    }
+
     /** The copy makes Waybill producers too. {@code KafkaTemplate} asks for one when it is given overrides. */
     @Override
     public ProducerFactory<K, V> copyWithConfigurationOverride(@Nullable Map<String, Object> overrides) {
@@ -80,6 +91,7 @@ public class WaybillProducerFactory<K, V> extends DefaultKafkaProducerFactory<K,
         var copy = new WaybillProducerFactory<K, V>(
                 configs, getKeySerializerSupplier(), getValueSerializerSupplier(), isConfigureSerializers());
         copy.applicationLoader = applicationLoader;
+        copy.openProducers = openProducers;
         copy.setProducerPerThread(isProducerPerThread());
         copy.setPhysicalCloseTimeout(Math.toIntExact(getPhysicalCloseTimeout().toSeconds()));
         getListeners().forEach(copy::addListener);
@@ -95,9 +107,14 @@ public class WaybillProducerFactory<K, V> extends DefaultKafkaProducerFactory<K,
         ClassLoader callers = Thread.currentThread().getContextClassLoader();
         ClassUtils.overrideThreadContextClassLoader(loader);
         try {
-            Producer<K, V> producer = new WaybillProducer<>(configs, getKeySerializer(), getValueSerializer());
+            var waybill = new WaybillProducer<>(configs, getKeySerializer(), getValueSerializer());
+            Producer<K, V> producer = waybill;
             for (ProducerPostProcessor<K, V> processor : getPostProcessors()) {
                 producer = processor.apply(producer);
+            }
+            OpenProducers open = openProducers;
+            if (open != null) {
+                open.made(waybill);
             }
             return producer;
         } finally {

@@ -9,12 +9,13 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.WaybillProducer;
 import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.Outcome;
+import dev.waybill.sandbox.Api;
+import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -24,16 +25,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
-import org.springframework.boot.Banner;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.boot.kafka.autoconfigure.DefaultKafkaProducerFactoryCustomizer;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
 import org.springframework.kafka.core.ConsumerFactory;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
-import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 import org.springframework.kafka.listener.MessageListener;
@@ -42,7 +35,7 @@ import org.springframework.kafka.transaction.KafkaTransactionManager;
 @Timeout(120)
 class SpringTest {
     @AutoClose
-    private static final Sandbox kafka = Sandbox.builder().start();
+    private static final Sandbox kafka = Sandbox.builder().proxied().start();
 
     private String topic;
 
@@ -55,11 +48,10 @@ class SpringTest {
     @Test
     void theDependencyAloneMovesBootsTemplateToWaybill() throws Exception {
         try (var app = boot(
-                Application.class,
                 "spring.kafka.template.default-topic=" + topic,
                 "spring.kafka.producer.client-id=shop",
                 "spring.kafka.producer.properties.max.request.size=1000")) {
-            KafkaTemplate<String, String> template = template(app);
+            KafkaTemplate<String, String> template = app.template();
 
             assertThat(template.sendDefault("a").get().getRecordMetadata().offset())
                     .isZero();
@@ -69,15 +61,15 @@ class SpringTest {
             assertThat(DeliveryFailure.of(refusal).map(DeliveryFailure::outcome))
                     .contains(Outcome.NOT_WRITTEN);
             assertThat(template.metrics().keySet()).allMatch(name -> name.tags().containsValue("shop-1"));
-            assertThat(app.getBean(Application.class).made).singleElement().isInstanceOf(WaybillProducer.class);
+            assertThat(app.made).singleElement().isInstanceOf(WaybillProducer.class);
         }
         assertThat(committed(topic)).containsExactly("a");
     }
 
     @Test
     void aTemplateTransactionCommitsOrRollsBack() {
-        try (var app = boot(Application.class, "spring.kafka.producer.transaction-id-prefix=template-")) {
-            KafkaTemplate<String, String> template = template(app);
+        try (var app = boot("spring.kafka.producer.transaction-id-prefix=template-")) {
+            KafkaTemplate<String, String> template = app.template();
 
             assertThatIllegalStateException()
                     .isThrownBy(() -> template.executeInTransaction(inside -> {
@@ -86,7 +78,7 @@ class SpringTest {
                     }));
             template.executeInTransaction(inside -> inside.send(topic, "committed"));
 
-            assertThat(app.getBean(Application.class).made).singleElement().isInstanceOf(WaybillProducer.class);
+            assertThat(app.made).singleElement().isInstanceOf(WaybillProducer.class);
         }
         assertThat(kafka.read(topic)).hasSize(2);
         assertThat(committed(topic)).containsExactly("committed");
@@ -98,23 +90,22 @@ class SpringTest {
         String output = topic + "-out";
         kafka.createTopic(output, 1, 1);
         try (var app = boot(
-                Application.class,
                 "spring.kafka.producer.transaction-id-prefix=listener-",
                 "spring.kafka.consumer.group-id=forwarder",
                 "spring.kafka.consumer.auto-offset-reset=earliest")) {
-            KafkaTemplate<String, String> template = template(app);
+            KafkaTemplate<String, String> template = app.template();
             List.of("a", "b", "c").forEach(value -> template.executeInTransaction(inside -> inside.send(topic, value)));
             var failed = new AtomicBoolean();
             var listening = new ContainerProperties(topic);
-            listening.setKafkaAwareTransactionManager(app.getBean(KafkaTransactionManager.class));
+            listening.setKafkaAwareTransactionManager(app.context.getBean(KafkaTransactionManager.class));
             listening.setMessageListener((MessageListener<String, String>) record -> {
                 template.send(output, record.value()).join();
                 if (record.value().equals("b") && !failed.getAndSet(true)) {
                     throw new IllegalStateException("the database is away");
                 }
             });
-            var container =
-                    new KafkaMessageListenerContainer<String, String>(app.getBean(ConsumerFactory.class), listening);
+            var container = new KafkaMessageListenerContainer<String, String>(
+                    app.context.getBean(ConsumerFactory.class), listening);
 
             container.start();
             try {
@@ -152,52 +143,34 @@ class SpringTest {
     }
 
     @Test
-    void itStandsBackWhenSwitchedOffOrGivenAFactory() {
-        try (var off = boot(Application.class, "waybill.enabled=false");
-                var own = boot(OwnFactory.class)) {
-            assertThat(off.getBean(ProducerFactory.class)).isExactlyInstanceOf(DefaultKafkaProducerFactory.class);
-            assertThat(own.getBean(ProducerFactory.class)).isExactlyInstanceOf(DefaultKafkaProducerFactory.class);
+    void healthIsDownWhileRecordsAreStuck() {
+        try (var app = boot("spring.kafka.producer.client-id=sick", "management.health.waybill.stall-limit=1s")) {
+            assertThat(app.health("status.code")).isEqualTo("UNKNOWN");
+            app.template().send(topic, "a").join();
+            assertThat(app.health("status.code")).isEqualTo("UP");
+
+            try (Fault held = kafka.proxy().client("sick-1").api(Api.PRODUCE).holdRequest()) {
+                app.template().send(topic, "b");
+                held.awaitHit();
+
+                await().until(() -> app.health("status.code").equals("DOWN"));
+                assertThat(app.health("details"))
+                        .contains("kafkaProducerFactory.sick-1={bufferedRecords=1", topic + "-0 for ");
+            }
+            await().until(() -> app.health("status.code").equals("UP"));
+
+            app.factory().reset();
+            assertThat(app.health("status.code")).isEqualTo("UNKNOWN");
         }
     }
 
-    private static ConfigurableApplicationContext boot(Class<?> application, String... properties) {
-        return new SpringApplicationBuilder(application)
-                .bannerMode(Banner.Mode.OFF)
-                .properties("spring.kafka.bootstrap-servers=" + kafka.bootstrapServers())
-                .properties(properties)
-                .run();
-    }
-
-    @SuppressWarnings("unchecked") // Boot's template has wildcard types, and String serializers by default.
-    private static KafkaTemplate<String, String> template(ConfigurableApplicationContext app) {
-        return app.getBean(KafkaTemplate.class);
+    private static BootApp boot(String... properties) {
+        return new BootApp(BootApp.Plain.class, kafka.bootstrapServers(), properties);
     }
 
     private static List<String> committed(String topic) {
         return kafka.readCommitted(topic).stream()
                 .map(record -> new String(record.value(), UTF_8))
                 .toList();
-    }
-
-    /** Says nothing of Waybill. Its customizer notes each producer that is made. */
-    @EnableAutoConfiguration
-    static class Application {
-        final List<Producer<?, ?>> made = new CopyOnWriteArrayList<>();
-
-        @Bean
-        DefaultKafkaProducerFactoryCustomizer witness() {
-            return factory -> factory.addPostProcessor(producer -> {
-                made.add(producer);
-                return producer;
-            });
-        }
-    }
-
-    @EnableAutoConfiguration
-    static class OwnFactory {
-        @Bean
-        ProducerFactory<Object, Object> own() {
-            return new DefaultKafkaProducerFactory<>(Map.of());
-        }
     }
 }

@@ -1,0 +1,43 @@
+package dev.waybill.spring;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.kafka.core.ProducerFactory;
+
+/** The application's {@code waybill.*} properties, which are the producer's settings of the same names. */
+record WaybillProperties(Map<String, String> settings) {
+    static final Set<String> KEYS = Set.of("waybill.stop.on.failure", "waybill.min.copies", "waybill.create.topics");
+
+    private static final Logger LOG = LoggerFactory.getLogger(WaybillAutoConfiguration.class);
+
+    /** An unknown name is only warned about: it may be a variable such as Kubernetes' {@code WAYBILL_SERVICE_HOST}. */
+    static WaybillProperties of(Environment environment) {
+        var settings = new HashMap<String, String>();
+        Binder.get(environment)
+                .bind("waybill", Bindable.mapOf(String.class, String.class))
+                .orElse(Map.of())
+                .forEach((name, value) -> {
+                    String key = "waybill." + name.replace('-', '.');
+                    if (KEYS.contains(key)) {
+                        settings.put(key, value);
+                    } else if (!key.equals("waybill.enabled") && !key.startsWith("waybill.agent.")) {
+                        LOG.warn("waybill.{} has no effect. Waybill's settings are {}", name, new TreeSet<>(KEYS));
+                    }
+                });
+        return new WaybillProperties(Map.copyOf(settings));
+    }
+
+    /** What the factory sets itself is more specific, and stays. */
+    void applyTo(ProducerFactory<?, ?> factory) {
+        var additions = new HashMap<String, Object>(settings);
+        additions.keySet().removeAll(factory.getConfigurationProperties().keySet());
+        factory.updateConfigs(additions);
+    }
+}
