@@ -1,7 +1,7 @@
 package dev.waybill;
 
 import dev.waybill.delivery.Health;
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackThread;
 import dev.waybill.internal.engine.Engine;
 import dev.waybill.internal.engine.ProducerCore;
@@ -53,7 +53,7 @@ final class ProducerRuntime {
                     metrics,
                     clusterId -> listeners.announce(
                             clusterId, callbacks, settings.delivery().sendWaitNs()));
-            metrics.watch(new BufferGauges(core.accumulator(), core.engine()));
+            metrics.watch(new BufferGauges(core.shared(), core.engine()));
             loop.start(core.engine());
         } catch (RuntimeException | Error failure) {
             loop.discard();
@@ -61,8 +61,8 @@ final class ProducerRuntime {
         }
     }
 
-    RecordAccumulator accumulator() {
-        return core.accumulator();
+    SharedState shared() {
+        return core.shared();
     }
 
     Engine engine() {
@@ -129,20 +129,20 @@ final class ProducerRuntime {
         callbacks.retire();
     }
 
-    private record BufferGauges(RecordAccumulator buffer, Engine engine) implements Gauges {
+    private record BufferGauges(SharedState shared, Engine engine) implements Gauges {
         @Override
         public long bufferTotalBytes() {
-            return buffer.budget().totalBytes();
+            return shared.budget.totalBytes();
         }
 
         @Override
         public long bufferAvailableBytes() {
-            return buffer.budget().freeBytes();
+            return shared.budget.freeBytes();
         }
 
         @Override
         public int waitingThreads() {
-            return buffer.budget().waitingThreads();
+            return shared.budget.waitingThreads();
         }
 
         @Override

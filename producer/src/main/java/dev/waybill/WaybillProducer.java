@@ -4,8 +4,7 @@ import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.FlushReport;
 import dev.waybill.delivery.Health;
 import dev.waybill.delivery.TopicWriter;
-import dev.waybill.internal.buffer.RecordAccumulator;
-import dev.waybill.internal.buffer.Routing;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.caller.Flusher;
 import dev.waybill.internal.caller.RecordSender;
 import dev.waybill.internal.caller.TransactionCalls;
@@ -58,7 +57,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     private final ProducerMetrics metrics;
     private final Plugins<K, V> plugins;
     private final ProducerRuntime runtime;
-    private final RecordAccumulator buffer;
+    private final SharedState shared;
     private final RecordSender<K, V> sender;
     private final Flusher flusher;
     private final TransactionCalls transactions;
@@ -102,10 +101,10 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
         }
         metrics = madeMetrics;
         plugins = madePlugins;
-        buffer = runtime.accumulator();
-        sender = new RecordSender<>(buffer, plugins);
-        flusher = new Flusher(buffer);
-        transactions = new TransactionCalls(buffer, runtime.engine().transactions());
+        shared = runtime.shared();
+        sender = new RecordSender<>(shared, plugins);
+        flusher = new Flusher(shared);
+        transactions = new TransactionCalls(shared, runtime.engine().transactions());
     }
 
     /** As {@link #send(ProducerRecord, Callback)}, without a callback. */
@@ -156,22 +155,20 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
      */
     public FlushReport flush(Duration limit) {
         flusher.flush(nanos(limit));
-        return buffer.incomplete().report();
+        return shared.incomplete.report();
     }
 
-    /** Says what is buffered and what each stalled partition waits for. It never blocks. */
+    /**
+     * Says what is buffered and what each stalled partition waits for. It never blocks. It also has an idle producer ask
+     * whether the cluster is there, which a later call will show.
+     */
     public Health health() {
         return runtime.engine().health();
     }
 
     @Override
     public List<PartitionInfo> partitionsFor(String topic) {
-        Objects.requireNonNull(topic, "topic cannot be null");
-        long waitNs = buffer.settings().delivery().maxBlockNs();
-        return buffer.topic(topic)
-                .awaitRouting(Routing.ANY_PARTITION, buffer.clock().nanos(), waitNs)
-                .layout()
-                .describe();
+        return shared.metadata.partitionsFor(Objects.requireNonNull(topic, "topic cannot be null"));
     }
 
     @Override
@@ -199,7 +196,10 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
         transactions.sendOffsets(offsets, new ConsumerGroupMetadata(consumerGroupId));
     }
 
-    /** Flushes and commits. It never succeeds if one of the transaction's records failed; abort it then. */
+    /**
+     * Flushes and commits. It never succeeds if one of the transaction's records failed; abort it then. What it throws
+     * carries a {@link DeliveryFailure}, which says whether the transaction is certainly not committed or may be.
+     */
     @Override
     public void commitTransaction() {
         transactions.commit();

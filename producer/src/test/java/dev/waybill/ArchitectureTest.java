@@ -30,6 +30,7 @@ class ArchitectureTest {
             "dev.waybill.internal.engine",
             "dev.waybill.internal.link",
             "dev.waybill.internal.buffer",
+            "dev.waybill.internal.memory",
             "dev.waybill.internal.completion",
             "dev.waybill.internal.wire",
             "dev.waybill.internal.model",
@@ -95,7 +96,11 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..internal.engine..", "..internal.buffer..", "..internal.completion..", "..internal.wire..")
+                        "..internal.engine..",
+                        "..internal.buffer..",
+                        "..internal.memory..",
+                        "..internal.completion..",
+                        "..internal.wire..")
                 .should()
                 .callCodeUnitWhere(
                         describe("the result differs between runs", call -> differsBetweenRuns(call.getTarget())))

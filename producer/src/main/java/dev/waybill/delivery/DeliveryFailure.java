@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The truth about a failed record. Every exception that Waybill hands to a callback, a future or a {@link
  * TopicWriter.Listener} keeps KafkaProducer's type and carries one of these as a suppressed exception; {@link #of}
  * finds it. It is never thrown, and only Waybill extends it: later releases may add abstract methods.
+ *
+ * <p>What {@code commitTransaction} throws carries one too, whose {@link #outcome} is that of the whole transaction for a
+ * {@code read_committed} consumer. Its other methods then have nothing to tell.
  */
 public abstract class DeliveryFailure extends Exception {
     private static final long serialVersionUID = 1L;

@@ -19,7 +19,7 @@ public record Health(long bufferedRecords, long bufferedBytes, List<Stall> stall
     /**
      * A partition, or a topic whose partitions are not known yet, that is not making progress.
      *
-     * @param topic the topic's name
+     * @param topic the topic's name; empty if no record waits and it is the cluster that does not answer
      * @param partition the partition, or -1 for a wait on the topic's metadata
      * @param waited the time since the last progress
      * @param reason what it waits for, in words for a person; the wording may change between releases

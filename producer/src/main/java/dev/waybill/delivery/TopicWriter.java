@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Describe a record with {@link #key}, {@link #header}, {@link #timestamp} and {@link #partition}, each optional,
  * and end it with {@link #write}. The ranges must stay unchanged until {@code write} returns, and are free after that.
+ * If any of these calls throws, what was said of that record is dropped.
  *
  * <p>A writer is for one thread at a time; give each thread its own. Only Waybill implements this interface.
  */

@@ -116,7 +116,7 @@ final class RecordSource {
         sent.decidedInSend = sent.isDecided();
         long mayBlockNs = via == Via.ASYNC
                 ? 0
-                : producer.core.accumulator().settings().delivery().maxBlockNs();
+                : producer.core.shared().settings.delivery().maxBlockNs();
         world.check(world.nowNs() - calledNs <= mayBlockNs, "Sending record %d blocked for too long", sent.id);
         return sent;
     }

@@ -18,7 +18,7 @@ final class SequenceJump {
     private SequenceJump() {}
 
     static void toNearOverflow(World world, Cluster cluster, ProducerCore core) {
-        if (!core.accumulator().incomplete().isAllDecided()) {
+        if (!core.shared().incomplete.isAllDecided()) {
             return;
         }
         int target = Integer.MAX_VALUE - world.random().between(0, 8);

@@ -1,7 +1,6 @@
 package dev.waybill.simulation;
 
 import dev.waybill.delivery.FlushReport;
-import dev.waybill.internal.buffer.MemoryBudget;
 import dev.waybill.internal.caller.Flusher;
 import dev.waybill.internal.caller.RecordSender;
 import dev.waybill.internal.caller.TransactionCalls;
@@ -9,6 +8,7 @@ import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.engine.Engine;
 import dev.waybill.internal.engine.ProducerCore;
 import dev.waybill.internal.link.StateMachine;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.Settings;
@@ -57,9 +57,9 @@ final class SimulatedProducer {
                 ProducerListener.NONE,
                 clusterId -> {});
         engine = core.engine();
-        sender = new RecordSender<>(core.accumulator(), SharedPlugins.draw(world.random()));
-        flusher = new Flusher(core.accumulator());
-        transactions = new TransactionCalls(core.accumulator(), engine.transactions());
+        sender = new RecordSender<>(core.shared(), SharedPlugins.draw(world.random()));
+        flusher = new Flusher(core.shared());
+        transactions = new TransactionCalls(core.shared(), engine.transactions());
         wakeUp();
     }
 
@@ -74,7 +74,7 @@ final class SimulatedProducer {
 
     /** The verdicts that have been decided so far, whether or not their callbacks have run. */
     FlushReport report() {
-        FlushReport since = core.accumulator().incomplete().report();
+        FlushReport since = core.shared().incomplete.report();
         reported = new FlushReport(
                 reported.written() + since.written(),
                 reported.notWritten() + since.notWritten(),
@@ -94,7 +94,7 @@ final class SimulatedProducer {
 
     boolean isAlive() {
         try {
-            core.accumulator().sendState().checkAlive();
+            core.shared().sendState.checkAlive();
             return true;
         } catch (KafkaException | IllegalStateException closedOrFailed) {
             return false;
@@ -154,7 +154,7 @@ final class SimulatedProducer {
         engine.setTime(world.nowNs());
         long delayNs = engine.work();
         // Records that were accepted may overdraw the budget while they are being split or moved.
-        MemoryBudget budget = core.accumulator().budget();
+        MemoryBudget budget = core.shared().budget;
         world.check(
                 budget.usedBytes() <= budget.totalBytes() * 3 / 2,
                 "The buffer has grown to %d bytes",

@@ -10,6 +10,7 @@ import dev.waybill.simulation.cluster.Log;
 import dev.waybill.simulation.cluster.ModelNetwork;
 import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.SeededRandom;
+import dev.waybill.simulation.world.Violation;
 import dev.waybill.simulation.world.World;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -99,12 +100,11 @@ final class Simulation {
     private void close(long limitNs) {
         world.trace("close");
         producer.close(limitNs);
-        world.check(producer.core.accumulator().incomplete().isAllDecided(), "close left records without a verdict");
+        world.check(producer.core.shared().incomplete.isAllDecided(), "close left records without a verdict");
     }
 
     private void checkRecovery() {
-        world.runUntil(
-                () -> producer.core.accumulator().incomplete().unfinished().isEmpty(), Nanos.LONGEST);
+        world.runUntil(() -> producer.core.shared().incomplete.unfinished().isEmpty(), Nanos.LONGEST);
         // A batch that expired in flight keeps its bytes until its request has ended.
         world.pause(Nanos.ofMs(settings.connections().requestTimeoutMs()));
         checkMemoryIsReturned();
@@ -157,7 +157,7 @@ final class Simulation {
     }
 
     private void checkMemoryIsReturned() {
-        long held = producer.core.accumulator().budget().usedBytes();
+        long held = producer.core.shared().budget.usedBytes();
         world.check(held == 0, "%d bytes of the buffer were never returned", held);
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.internal.buffer;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.waybill.internal.memory.MemoryAccount;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.wire.batch.RecordBatchBuilder;
 import dev.waybill.internal.wire.batch.SerializedRecord;
 import dev.waybill.internal.wire.codec.Codec;
@@ -17,10 +20,14 @@ public final class BatchBuffer {
     private final MemoryBudget budget;
     private final MemoryAccount account;
     private final RecordBatchBuilder builder;
+
+    @GuardedBy("this")
     private boolean lent;
+
+    @GuardedBy("this")
     private boolean released;
 
-    /** Starts an empty block. The caller has taken {@code capacity} from the budget. */
+    /** Starts an empty batch. The caller has taken {@code capacity} from the budget. */
     BatchBuffer(MemoryBudget budget, MemoryAccount account, int capacity) {
         this.budget = budget;
         this.account = account;
@@ -68,7 +75,7 @@ public final class BatchBuffer {
         int needed = budget.capacityFor(builder.size());
         if (needed <= before / 2) {
             resize(needed);
-            budget.give(account, before - needed);
+            budget.release(account, before - needed);
         }
     }
 
@@ -76,7 +83,7 @@ public final class BatchBuffer {
     public BatchBuffer piece(List<SerializedRecord> records) {
         int capacity = RecordBatchBuilder.HEADER_BYTES
                 + records.stream().mapToInt(SerializedRecord::maxSize).sum();
-        budget.takeAnyway(account, capacity);
+        budget.acquireAnyway(account, capacity);
         BatchBuffer piece = new BatchBuffer(budget, account, capacity);
         records.forEach(piece.builder::append);
         return piece;
@@ -96,7 +103,7 @@ public final class BatchBuffer {
 
     private void free() {
         byte[] array = builder.detach();
-        budget.give(account, array.length);
+        budget.release(account, array.length);
         budget.pool().give(array);
     }
 }

@@ -1,31 +1,35 @@
 package dev.waybill.internal.buffer;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lets the records of a batch share one deadline without any expiring late, or before nine tenths of its time.
  *
  * <p>A batch has a start time, and takes records that entered {@code send} from a little before it to somewhat after.
- * The allowance before exists because threads reach a partition buffer in another order than they read the clock. With
- * it, the start times in a partition never need to go backwards, so batches expire in order.
+ * The allowance before exists because threads reach a partition in another order than they read the clock. With it, the
+ * start times in a partition seldom need to go backwards, so batches expire in order.
  */
 record Deadlines(long timeoutNs) {
-    private long allowanceNs() {
-        return timeoutNs / 50;
+    /**
+     * The records that one batch may take, by when they entered {@code send}, and when they expire.
+     *
+     * @param newestStartNs the latest start of any batch of the partition so far
+     * @param overdue whether its record was held up for so long that it must expire before earlier batches do. It goes
+     *     alone, so that no record is reported ahead of one that its own thread sent before it
+     */
+    record Window(long firstEntryNs, long lastEntryNs, long deadlineNs, long newestStartNs, boolean overdue) {
+        boolean takes(long entryNs) {
+            return entryNs >= firstEntryNs && entryNs <= lastEntryNs;
+        }
     }
 
-    long firstEntryNs(long startNs) {
-        return startNs - allowanceNs();
-    }
-
-    long lastEntryNs(long startNs) {
-        return startNs + timeoutNs / 20;
-    }
-
-    /** The latest start time of a batch that can take this record. */
-    long latestStartNs(long entryNs) {
-        return entryNs + allowanceNs();
-    }
-
-    long deadlineNs(long startNs) {
-        return firstEntryNs(startNs) + timeoutNs;
+    /** The window of a batch that is opened for this record. */
+    Window open(long entryNs, @Nullable Window previous) {
+        long allowanceNs = timeoutNs / 50;
+        long newestNs = previous == null ? entryNs : Math.max(entryNs, previous.newestStartNs());
+        long startNs = Math.min(newestNs, entryNs + allowanceNs);
+        long firstEntryNs = startNs - allowanceNs;
+        return new Window(
+                firstEntryNs, startNs + timeoutNs / 20, firstEntryNs + timeoutNs, newestNs, startNs < newestNs);
     }
 }

@@ -6,28 +6,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/**
- * The one way from other threads to the engine. Waking the network thread costs a system call, so while the engine is
- * about to look anyway it mutes the mailbox, and newly opened batches arrive in silence.
- */
+/** The commands that other threads have for the engine, in the order of their arrival. Thread-safe and lock-free. */
 public final class Mailbox {
     /** The engine's side. */
     public interface Reader {
-        /** A batch has its first record. Batches of one partition arrive in their order. */
+        /** A batch has been opened. Its predecessor in the partition may be announced after it. */
         void batchOpened(ProducerBatch batch);
 
-        /** A sender has sealed this partition buffer's batch, which is now worth sending at once. */
-        void batchFilled(PartitionBuffer partitionBuffer);
+        /** A sender has sealed this partition's batch, which is now worth sending at once. */
+        void batchFilled(PartitionBuffer partition);
 
-        /** A topic needs metadata, or has a new unrouted record. */
-        void topicWanted(Topic topic);
+        /** A caller needs this topic's metadata, with this partition or {@link Routing#ANY_PARTITION}. */
+        void topicWanted(Topic topic, int partition, long sinceNs);
     }
 
     private final Queue<Consumer<Reader>> commands = new ConcurrentLinkedQueue<>();
     private final AtomicInteger flushes = new AtomicInteger();
     private final AtomicBoolean hurried = new AtomicBoolean();
     private final Runnable wakeUp;
-    private volatile boolean muted;
 
     /** Makes a mailbox. After each run of {@code wakeUp} the engine must be given a turn. */
     public Mailbox(Runnable wakeUp) {
@@ -36,8 +32,13 @@ public final class Mailbox {
 
     /** Runs a task on the network thread. */
     public void post(Runnable task) {
-        commands.add(reader -> task.run());
+        postForNextTurn(task);
         wakeEngine();
+    }
+
+    /** As {@link #post}, for a task that can wait until something else wakes the engine. */
+    public void postForNextTurn(Runnable task) {
+        commands.add(reader -> task.run());
     }
 
     /** Stops all lingering until the matching {@link #endFlush}. */
@@ -55,34 +56,28 @@ public final class Mailbox {
         wakeUp.run();
     }
 
-    void wakeEngineUnlessMuted() {
-        if (!muted) {
-            wakeEngine();
-        }
-    }
-
     /** Asks the engine to stop lingering once, because a thread is blocked on an open batch. */
     void hurry() {
         hurried.set(true);
         wakeEngine();
     }
 
-    void opened(ProducerBatch batch) {
+    void batchOpened(ProducerBatch batch) {
         commands.add(reader -> reader.batchOpened(batch));
     }
 
-    void filled(PartitionBuffer partitionBuffer) {
-        commands.add(reader -> reader.batchFilled(partitionBuffer));
+    void batchFilled(PartitionBuffer partition) {
+        commands.add(reader -> reader.batchFilled(partition));
     }
 
-    void wanted(Topic topic) {
-        commands.add(reader -> reader.topicWanted(topic));
+    void topicWanted(Topic topic, int partition, long sinceNs) {
+        commands.add(reader -> reader.topicWanted(topic, partition, sinceNs));
         wakeEngine();
     }
 
     /** Hands the engine what had arrived before this call. Senders may write faster than it reads, for ever. */
     public void deliver(Reader reader) {
-        // A letter may itself call this method, which then uses up the outer call's share too.
+        // A command may itself call this method, which then uses up the outer call's share too.
         for (int left = commands.size(); left > 0 && !commands.isEmpty(); left--) {
             commands.remove().accept(reader);
         }
@@ -99,10 +94,5 @@ public final class Mailbox {
     /** Whether anyone has asked to hurry since the last call. */
     public boolean takeHurry() {
         return hurried.get() && hurried.getAndSet(false);
-    }
-
-    /** After unmuting, the engine must look at {@link #isEmpty} once more before it sleeps. */
-    public void setMuted(boolean muted) {
-        this.muted = muted;
     }
 }

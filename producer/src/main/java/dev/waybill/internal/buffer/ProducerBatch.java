@@ -1,62 +1,71 @@
 package dev.waybill.internal.buffer;
 
 import dev.waybill.internal.completion.BatchResult;
+import dev.waybill.internal.completion.IncompleteBatches;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.wire.batch.RecordBatchBuilder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records of one partition that share a deadline. Senders fill it under the partition buffer's lock until it is sealed;
- * after that only the engine touches it. Its bytes are freed with the verdict, its bookkeeping only after the
+ * Records of one partition that share a deadline. Senders fill it, each while it holds the {@link AppendLock}, until it
+ * is sealed; after that only the engine touches it. Its bytes are freed with the verdict, its bookkeeping only after the
  * callbacks, so that slow callbacks end in back-pressure.
  */
-public final class ProducerBatch implements BatchResult.Source {
-    /** The entry for a record with a callback, in arrays that may be half empty. */
-    public static final int CALLBACK_BYTES = 56;
-
-    /** The same for sendAsync, whose future and callback are ours and live until that has run. */
-    public static final int ASYNC_BYTES = CALLBACK_BYTES + 48;
-
-    /** A writer's entry for a record, in an array that may be half empty. */
-    public static final int WRITER_BYTES = 24;
-
+public final class ProducerBatch extends AppendLock implements BatchResult.Source {
     /** The objects that stand for a batch here and in the engine. */
     static final int OWN_BYTES = 384;
 
-    private final PartitionBuffer partitionBuffer;
-    private final RecordAccumulator accumulator;
-    private final BatchBuffer batchBuffer;
     private final RecordBatchBuilder builder;
-    private final BatchResult batchResult;
-    private final long openedNs;
-    private final long startNs;
-    private final long lastEntryNs;
-    private final long firstEntryNs;
-    private long bookkeepingBytes;
-    private int credit;
-    private volatile boolean sealed;
+    private final BatchResult result;
+    private final Deadlines.Window window;
 
-    /** Opens a batch. The caller has taken {@code capacity + OWN_BYTES} and its first record's bookkeeping. */
+    /** The size up to which it takes records before a sender must go to the budget again. */
+    private int usableBytes;
+
+    /** The size at which it is full. */
+    private int limitBytes;
+
+    private int bookkeepingCredit;
+    private long bookkeepingBytes = OWN_BYTES;
+
+    /** What the sender that holds the lock must do once it has let go. */
+    @Nullable
+    Runnable afterAppend;
+
+    private final PartitionBuffer partitionBuffer;
+    private final BatchBuffer batchBuffer;
+    private final MemoryBudget budget;
+    private final Mailbox mailbox;
+    private final long openedNs;
+    private final long bytesBefore;
+
+    /** The batch that this one followed, until the engine has both. */
+    private @Nullable ProducerBatch previous;
+
+    private boolean queued;
+    private boolean hurried;
+
+    /** Opens a batch, locked. The caller has taken {@code capacity + OWN_BYTES} from the budget. */
     ProducerBatch(
             PartitionBuffer partitionBuffer,
-            RecordAccumulator accumulator,
+            @Nullable ProducerBatch previous,
             int capacity,
-            int bookkeeping,
             long entryNs,
-            long startNs) {
-        this.partitionBuffer = partitionBuffer;
-        this.accumulator = accumulator;
-        this.batchBuffer = new BatchBuffer(accumulator.budget(), partitionBuffer.account, capacity);
+            Deadlines.Window window,
+            MemoryBudget budget,
+            IncompleteBatches incomplete,
+            Mailbox mailbox) {
+        this.batchBuffer = new BatchBuffer(budget, partitionBuffer.account(), capacity);
         this.builder = batchBuffer.builder();
-        this.batchResult = new BatchResult(
-                partitionBuffer.partition(),
-                accumulator.incomplete(),
-                accumulator.budget().pool(),
-                this);
+        this.result = new BatchResult(partitionBuffer.partition(), incomplete, budget.pool(), this);
+        this.window = window;
+        this.partitionBuffer = partitionBuffer;
+        this.previous = previous;
+        this.budget = budget;
+        this.mailbox = mailbox;
         this.openedNs = entryNs;
-        this.startNs = startNs;
-        this.firstEntryNs = accumulator.deadlines().firstEntryNs(startNs);
-        this.lastEntryNs = accumulator.deadlines().lastEntryNs(startNs);
-        this.bookkeepingBytes = (long) OWN_BYTES + bookkeeping;
+        this.bytesBefore = previous == null ? 0 : previous.bytesSoFar();
     }
 
     public PartitionBuffer partitionBuffer() {
@@ -72,7 +81,7 @@ public final class ProducerBatch implements BatchResult.Source {
     }
 
     public BatchResult batchResult() {
-        return batchResult;
+        return result;
     }
 
     /** When its first record entered {@code send}. */
@@ -81,107 +90,93 @@ public final class ProducerBatch implements BatchResult.Source {
     }
 
     public long deadlineNs() {
-        return accumulator.deadlines().deadlineNs(startNs);
+        return window.deadlineNs();
     }
 
-    public boolean isSealed() {
-        return sealed;
+    Deadlines.Window window() {
+        return window;
+    }
+
+    /** What the partition has been given so far. Without the lock it is a hint. */
+    long bytesSoFar() {
+        return bytesBefore + builder.plainSize();
+    }
+
+    /** Network thread only. Hands over this batch, after any earlier ones, unless that has been done. */
+    public void queueInOrder(Consumer<ProducerBatch> queue) {
+        if (!queued) {
+            queued = true;
+            if (previous != null) {
+                previous.queueInOrder(queue);
+                previous = null;
+            }
+            queue.accept(this);
+        }
     }
 
     /** Keeps a copy of records that are about to fail, if a writer's listener will want to see them. */
     public void keepFailed(int @Nullable [] indexes, BatchBuffer failed) {
-        if (batchResult.reportsContent()) {
+        if (result.reportsContent()) {
             RecordBatchBuilder content = failed.copy();
-            accumulator.budget().takeAnyway(partitionBuffer.account, content.size());
+            budget.acquireAnyway(partitionBuffer.account(), content.size());
             bookkeepingBytes += content.size();
-            batchResult.keep(indexes, content);
+            result.keep(indexes, content);
         }
     }
 
-    /** Whether a record that entered {@code send} at this time may share the batch's deadline. */
-    boolean isContemporary(long entryNs) {
-        return entryNs >= firstEntryNs && entryNs <= lastEntryNs;
-    }
+    // For the sender that holds the lock.
 
-    /** Claims room for a record out of the memory that the batch already has, if that is enough. */
-    boolean claim(int recordBytes, int bookkeeping) {
-        if (recordBytes > builder.capacity() - builder.size() || bookkeeping > credit) {
+    /** Claims room for a record out of what the batch already has, if the record belongs here and that is enough. */
+    boolean claim(int recordBytes, int bookkeeping, long entryNs) {
+        if (recordBytes > usableBytes - builder.size() || bookkeeping > bookkeepingCredit || !window.takes(entryNs)) {
             return false;
         }
-        credit -= bookkeeping;
+        bookkeepingCredit -= bookkeeping;
         return true;
     }
 
-    /** Grows so that a record fits, if the budget allows it or {@code anyway} is set, and claims the room. */
-    boolean growAndClaim(int recordBytes, int bookkeeping, int limit, boolean anyway) {
-        MemoryBudget budget = accumulator.budget();
-        int capacity = builder.capacity();
-        int grown = capacityWith(recordBytes, limit, anyway);
-        int moreCredit = moreCreditFor(bookkeeping, grown);
-        long extra = (long) grown - capacity + moreCredit;
-        if (anyway) {
-            budget.takeAnyway(partitionBuffer.account, extra);
-        } else if (extra > 0 && !budget.tryTake(partitionBuffer.account, extra)) {
-            return false;
-        }
-        if (grown > capacity) {
-            batchBuffer.resize(grown);
+    /** Whether such a record would take it past its limit. */
+    boolean isFullFor(int recordBytes) {
+        return recordBytes > limitBytes - builder.size();
+    }
+
+    int bookkeepingCredit() {
+        return bookkeepingCredit;
+    }
+
+    /** Adds memory that the caller has taken from the budget, and says how far the batch may be filled. */
+    void extend(int capacity, int moreCredit, int usable, int limit) {
+        if (capacity > builder.capacity()) {
+            batchBuffer.resize(capacity);
         }
         bookkeepingBytes += moreCredit;
-        credit += moreCredit;
-        return claim(recordBytes, bookkeeping);
+        bookkeepingCredit += moreCredit;
+        usableBytes = usable;
+        limitBytes = limit;
     }
 
-    /** The memory that {@link #growAndClaim} would take. */
-    long growthFor(int recordBytes, int bookkeeping, int limit) {
-        int grown = capacityWith(recordBytes, limit, false);
-        return (long) grown - builder.capacity() + moreCreditFor(bookkeeping, grown);
-    }
-
-    /** What an open batch has taken from the budget. */
-    long heldBytes() {
-        return builder.capacity() + bookkeepingBytes;
-    }
-
-    private int capacityWith(int recordBytes, int limit, boolean anyway) {
-        int capacity = builder.capacity();
-        int needed = builder.size() + recordBytes;
-        return needed <= capacity
-                ? capacity
-                : accumulator.budget().capacityFor(Math.max(needed, Math.min(limit, 2 * capacity)), anyway);
-    }
-
-    private int moreCreditFor(int bookkeeping, int capacity) {
-        return bookkeeping <= credit ? 0 : Math.max(2 * bookkeeping, capacity / 8);
-    }
-
-    void markSealed() {
-        sealed = true;
-    }
-
-    @Override
-    public void seal() {
-        if (!sealed) {
-            partitionBuffer.seal(this);
-        }
-    }
+    // For the result.
 
     @Override
     public void endLinger() {
-        if (!sealed) {
-            partitionBuffer.sendOff(this);
+        if (!isClosed()) {
+            boolean unused = seal();
+            mailbox.batchFilled(partitionBuffer);
+            mailbox.wakeEngine();
         }
     }
 
     @Override
     public void hurry() {
-        if (!sealed) {
-            accumulator.mailbox().hurry();
+        // The flag is only a hint, which keeps thousands of waiters from each waking the engine.
+        if (!hurried && !isClosed()) {
+            hurried = true;
+            mailbox.hurry();
         }
     }
 
     @Override
     public void finished() {
-        accumulator.budget().give(partitionBuffer.account, bookkeepingBytes);
+        budget.release(partitionBuffer.account(), bookkeepingBytes);
     }
 }

@@ -1,262 +1,277 @@
 package dev.waybill.internal.buffer;
 
-import dev.waybill.delivery.Health;
-import dev.waybill.delivery.Outcome;
 import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.completion.IncompleteBatches;
+import dev.waybill.internal.memory.MemoryAccount;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.Settings;
-import dev.waybill.internal.model.TopicLayout;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.wire.batch.HeaderBlock;
+import dev.waybill.internal.support.SlowPath;
 import dev.waybill.internal.wire.batch.RecordBatchBuilder;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.Objects;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that sending threads share with the engine: the topics, the memory, the send state and the mailbox. */
+/**
+ * Finds room for records in batches. A sender calls {@link #reserve}, which returns a batch that it has locked, writes
+ * its record in place, and calls {@link #publish}. That is one atomic instruction for a record that fits the open batch.
+ */
 public final class RecordAccumulator {
-    /** A batch grows to this with load, unless the user or the topic sets a limit. */
-    private static final int AUTOMATIC_BATCH_BYTES = 256 << 10;
-
-    /** With acks=0 a refusal is never heard, so batches stay at Kafka's size until the topic's limit is known. */
-    private static final int UNHEARD_BATCH_BYTES = 16 << 10;
+    /** A batch that follows its predecessor within this time starts at that one's size, to save growing again. */
+    private static final long BUSY_NS = 100 * Nanos.PER_MS;
 
     private final Settings settings;
-    private final IncompleteBatches incomplete;
-    private final Mailbox mailbox;
-    private final Executor workers;
-    private final ProducerListener listener;
-    private final Random random;
-    private final MemoryBudget budget;
     private final Deadlines deadlines;
-    private final SendState sendState = new SendState(this::releaseWaiters);
-    private final Map<String, Topic> topics = new ConcurrentHashMap<>();
-    private final AtomicLong layoutVersion = new AtomicLong();
-    private final int largestRecordBytes;
-    private volatile @Nullable String clusterTrouble;
-    private Consumer<Exception> failureListener = error -> {};
+    private final MemoryBudget budget;
+    private final IncompleteBatches incomplete;
+    private final SendState sendState;
+    private final Mailbox mailbox;
+    private final ProducerListener listener;
 
-    /** Makes an empty buffer. {@code workers} run what must stay off both the network and the callback thread. */
-    public RecordAccumulator(
+    RecordAccumulator(
             Settings settings,
+            MemoryBudget budget,
             IncompleteBatches incomplete,
+            SendState sendState,
             Mailbox mailbox,
-            Executor workers,
-            ProducerListener listener,
-            Random random) {
-        Settings.Batching batching = settings.batching();
+            ProducerListener listener) {
         this.settings = settings;
-        this.incomplete = incomplete;
-        this.mailbox = mailbox;
-        this.workers = workers;
-        this.listener = listener;
-        this.random = random;
-        this.budget = new MemoryBudget(batching.memoryBytes(), incomplete.callbacks(), mailbox);
         this.deadlines = new Deadlines(settings.delivery().timeoutNs());
-        this.largestRecordBytes = (int) Math.min(batching.recordBytes(), batching.memoryBytes());
+        this.budget = budget;
+        this.incomplete = incomplete;
+        this.sendState = sendState;
+        this.mailbox = mailbox;
+        this.listener = listener;
     }
 
-    public Topic topic(String name) {
-        Topic topic = topics.get(name);
-        return topic != null ? topic : topics.computeIfAbsent(name, this::newTopic);
-    }
-
-    private Topic newTopic(String name) {
-        boolean unheard = settings.delivery().acks() == 0 && settings.batching().batchBytes() == Settings.AUTOMATIC;
-        return new Topic(name, this, unheard ? Math.min(UNHEARD_BATCH_BYTES, batchCeiling()) : batchCeiling());
-    }
-
-    /** The largest batch that the producer's own settings allow. Several must fit the budget, or none could move. */
-    public int batchCeiling() {
-        Settings.Batching batching = settings.batching();
-        int asked = batching.batchBytes() == Settings.AUTOMATIC ? AUTOMATIC_BATCH_BYTES : batching.batchBytes();
-        return (int) Math.min(Math.min(asked, batching.recordBytes()), batching.memoryBytes() / 4);
-    }
-
-    /** The room to reserve for a record, or RecordTooLargeException. A null key or value has length -1. */
-    public int checkedSize(int keyLength, int valueLength, HeaderBlock headers) {
-        long bytes = RecordBatchBuilder.maxRecordSize(keyLength, valueLength, headers);
-        if (bytes + RecordBatchBuilder.HEADER_BYTES > largestRecordBytes) {
-            throw tooLarge(bytes + RecordBatchBuilder.HEADER_BYTES);
+    /**
+     * Returns a locked batch with room for a record, or throws with nothing locked.
+     *
+     * @param bookkeeping the bytes that the record keeps alive beyond its own
+     */
+    ProducerBatch reserve(PartitionBuffer partition, int recordBytes, int bookkeeping, long entryNs, AppendMode mode) {
+        ProducerBatch batch = partition.newest();
+        if (batch != null && batch.lock()) {
+            if (batch.claim(recordBytes, bookkeeping, entryNs)) {
+                return batch;
+            }
+            batch.unlock();
         }
-        return (int) bytes;
+        Reservation reservation = new Reservation(partition, recordBytes, bookkeeping, entryNs, mode);
+        SlowPath.run(Reservation::make, reservation);
+        return Objects.requireNonNull(reservation.batch);
     }
 
-    private RecordTooLargeException tooLarge(long bytes) {
-        Settings.Batching batching = settings.batching();
-        String limit = bytes > batching.recordBytes()
-                ? "max.request.size (" + batching.recordBytes() + ")"
-                : "buffer.memory (" + batching.memoryBytes() + ")";
-        return Failure.unsent(true)
-                .attachTo(new RecordTooLargeException("The record is " + bytes + " bytes when serialized, more than "
-                        + limit + ". Send less, or raise that setting."));
+    /** Ends the append that {@link #reserve} began. */
+    void publish(ProducerBatch batch, int recordBytes) {
+        // A batch that could not take another such record is full, and need not wait for one to find that out.
+        boolean full = batch.isFullFor(recordBytes);
+        if (full || batch.afterAppend != null) {
+            SlowPath.run(full ? this::publishFull : RecordAccumulator::publishOpen, batch);
+        } else {
+            batch.unlock();
+        }
     }
 
-    BufferExhaustedException exhausted(String destination, MemoryAccount account, long bytes, long waitedNs) {
+    private static void publishOpen(ProducerBatch batch) {
+        Runnable after = Objects.requireNonNull(batch.afterAppend);
+        batch.afterAppend = null;
+        batch.unlock();
+        after.run();
+    }
+
+    private void publishFull(ProducerBatch batch) {
+        Runnable after = batch.afterAppend;
+        batch.afterAppend = null;
+        batch.unlockAndSeal();
+        mailbox.batchFilled(batch.partitionBuffer());
+        mailbox.wakeEngine();
+        if (after != null) {
+            after.run();
+        }
+    }
+
+    /** Takes memory for a record, and returns how much. It waits until the record's time is up if it may. */
+    long acquire(MemoryAccount account, Object destination, long bytes, long entryNs, AppendMode mode) {
+        if (mode == AppendMode.ROUTED_LATE) {
+            budget.acquireAnyway(account, bytes);
+            return bytes;
+        }
+        if (budget.tryAcquire(account, bytes)) {
+            return bytes;
+        }
+        // A callback never waits, since the memory may be held by the callbacks behind it.
+        boolean mayWait = mode.blocks && !incomplete.callbacks().isCurrent();
+        long waitNs = mayWait ? settings.delivery().sendWaitNs() : 0;
+        long granted = waitNs == 0 ? 0 : await(account, bytes, entryNs + waitNs);
+        if (granted == 0) {
+            sendState.checkAgain();
+            throw exhausted(account, destination, bytes, waitNs);
+        }
+        return granted;
+    }
+
+    private long await(MemoryAccount account, long bytes, long deadlineNs) {
+        Clock clock = incomplete.clock();
+        long fromNs = clock.nanos();
+        try {
+            return budget.acquire(account, bytes, deadlineNs);
+        } catch (InterruptedException interrupted) {
+            throw new InterruptException(interrupted);
+        } finally {
+            listener.waited(ProducerListener.Wait.BUFFER, clock.nanos() - fromNs);
+        }
+    }
+
+    private BufferExhaustedException exhausted(MemoryAccount account, Object destination, long bytes, long waitedNs) {
         listener.bufferExhausted();
-        String why = account.stalled ? destination + " is stalled, see health()" : "records or callbacks are behind";
+        String why =
+                account.isStalled() ? destination + " is stalled, see health()" : "records or callbacks are behind";
         return Failure.noRoom(() -> budget.whenRoom(account, bytes))
                 .attachTo(new BufferExhaustedException("No room for a record for " + destination + " within "
                         + Nanos.toMs(waitedNs) + " ms: " + budget.usedBytes() + " of " + budget.totalBytes()
                         + " bytes are in use and " + why + ". Send more slowly, or raise buffer.memory."));
     }
 
-    /** Sets who hears of each record that fails before it reaches the engine. Call it before the first send. */
-    public void onFailure(Consumer<Exception> listener) {
-        failureListener = listener;
-    }
+    /** One sender's way to room for a record that the open batch could not take as it was. */
+    private final class Reservation {
+        private final PartitionBuffer partition;
+        private final int recordBytes;
+        private final int bookkeeping;
+        private final long entryNs;
+        private final AppendMode mode;
 
-    /** Gives its verdict to a record that was never buffered. The caller reports it. */
-    public void refuse(String topic, Exception error) {
-        Failure.unsent(false).attachTo(error);
-        incomplete.count(topic, 1, Outcome.NOT_WRITTEN);
-    }
+        /** Taken from the budget and not yet given to a batch. */
+        private long heldBytes;
 
-    /**
-     * Lets a record's failure outside the engine doom its transaction and, if so configured, stop its successors.
-     *
-     * @param quiet whether it goes to a future or callback, which nobody may read; an exception thrown at the caller
-     *     leaves the transaction open, as in KafkaProducer
-     * @return what later records fail with, or null if they go on
-     */
-    public @Nullable KafkaException noteFailure(
-            Topic topic, @Nullable PartitionBuffer partitionBuffer, Exception error, boolean quiet) {
-        if (quiet) {
-            failureListener.accept(error);
+        private boolean opened;
+        private boolean sealedAnother;
+        private @Nullable ProducerBatch batch;
+
+        Reservation(PartitionBuffer partition, int recordBytes, int bookkeeping, long entryNs, AppendMode mode) {
+            this.partition = partition;
+            this.recordBytes = recordBytes;
+            this.bookkeeping = bookkeeping;
+            this.entryNs = entryNs;
+            this.mode = mode;
         }
-        return stopAfter(topic, partitionBuffer, error);
-    }
 
-    /**
-     * Applies {@code waybill.stop.on.failure}: to the partition buffer, or to the topic if the record had no partition
-     * buffer yet.
-     */
-    public @Nullable KafkaException stopAfter(Topic topic, @Nullable PartitionBuffer partitionBuffer, Exception error) {
-        if (!settings.delivery().stopOnFailure()) {
-            return null;
-        }
-        // An ApiException, so that send puts it in the future and does not throw it.
-        KafkaException stopped = new ApiException(
-                "An earlier record for "
-                        + (partitionBuffer == null ? "topic " + topic.name() : partitionBuffer.partition())
-                        + " failed, and waybill.stop.on.failure lets none pass it. Close the producer, and send again"
-                        + " from that record with a new one. It failed with: " + error.getMessage(),
-                error);
-        if (partitionBuffer == null) {
-            topic.stop(stopped);
-        } else {
-            partitionBuffer.stop(stopped);
-        }
-        return stopped;
-    }
-
-    /** The topics for which someone has waited at least {@code thresholdNs} and has not long given up. */
-    public List<Health.Stall> metadataStalls(long thresholdNs) {
-        long nowNs = clock().nanos();
-        List<Health.Stall> stalls = new ArrayList<>();
-        for (Topic topic : topics.values()) {
-            long sinceNs = topic.lackingSinceNs();
-            boolean awaited = nowNs - topic.lastAskedNs() <= settings.delivery().sendWaitNs() + thresholdNs
-                    || !topic.awaitingMetadata().isEmpty();
-            if (sinceNs <= nowNs - thresholdNs && awaited) {
-                String reason = topic.waitingFor(topic.highestPartitionWanted());
-                stalls.add(new Health.Stall(topic.name(), -1, Duration.ofNanos(nowNs - sinceNs), reason));
+        /** Takes what a batch of this record alone needs, after which nothing can lack. More is used if it is there. */
+        void make() {
+            int exact = RecordBatchBuilder.HEADER_BYTES + recordBytes;
+            // What is taken whatever is free is not rounded up, or it could take several times its unrouted size.
+            int smallest = mode == AppendMode.ROUTED_LATE ? exact : budget.capacityFor(exact);
+            heldBytes = acquire(partition.account(), partition.partition(), charge(smallest), entryNs, mode);
+            try {
+                while (batch == null) {
+                    ProducerBatch newest = partition.newest();
+                    batch = newest != null && newest.lock() && extendOrSeal(newest) ? newest : open(newest, smallest);
+                }
+                batch.afterAppend = this::finish;
+            } catch (RuntimeException | Error failure) {
+                finish();
+                throw failure;
             }
         }
-        return stalls;
-    }
 
-    /** The topics whose partitions are known. */
-    public List<TopicLayout> layouts() {
-        List<TopicLayout> layouts = new ArrayList<>();
-        for (Topic topic : topics.values()) {
-            Routing routing = topic.latest();
-            if (routing != null) {
-                layouts.add(routing.layout());
+        /** Waking other threads can cost this one its core, so that waits until the batch is unlocked. */
+        private void finish() {
+            if (sealedAnother || (opened && !partition.isLeaderLingering())) {
+                mailbox.wakeEngine();
+            }
+            budget.release(partition.account(), heldBytes);
+        }
+
+        private boolean extendOrSeal(ProducerBatch open) {
+            boolean extended = false;
+            try {
+                extended = open.window().takes(entryNs) && extend(open);
+                return extended;
+            } finally {
+                if (!extended) {
+                    open.unlockAndSeal();
+                    mailbox.batchFilled(partition);
+                    sealedAnother = true;
+                }
             }
         }
-        return layouts;
-    }
 
-    /** A number that changes whenever {@link #layouts} does. */
-    public long layoutVersion() {
-        return layoutVersion.get();
-    }
+        private boolean extend(ProducerBatch open) {
+            int limit = partition.batchLimit();
+            int size = open.builder().size();
+            if (recordBytes > limit - size) {
+                return false;
+            }
+            int capacity = open.builder().capacity();
+            int needed = size + recordBytes;
+            int grown = needed <= capacity
+                    ? capacity
+                    : budget.capacityFor(Math.max(needed, Math.min(limit, capacity + capacity / 2)));
+            int credit = bookkeeping <= open.bookkeepingCredit() ? 0 : Math.max(2 * bookkeeping, grown / 8);
+            long cost = (long) grown - capacity + credit;
+            if (!holds(cost)) {
+                return false;
+            }
+            open.extend(grown, credit, usable(needed, grown, limit), limit);
+            heldBytes -= cost;
+            return open.claim(recordBytes, bookkeeping, entryNs);
+        }
 
-    void layoutChanged() {
-        layoutVersion.incrementAndGet();
-    }
+        /** Returns null if another sender opened a batch first. */
+        private @Nullable ProducerBatch open(@Nullable ProducerBatch previous, int smallest) {
+            Deadlines.Window window = deadlines.open(entryNs, previous == null ? null : previous.window());
+            int limit = window.overdue() ? 0 : partition.batchLimit();
+            int expected = budget.capacityFor(Math.min(limit, expectedBytes(previous)));
+            int capacity = expected > smallest && holds(charge(expected)) ? expected : smallest;
+            if (partition.newest() != previous) {
+                return null;
+            }
+            ProducerBatch next =
+                    new ProducerBatch(partition, previous, capacity, entryNs, window, budget, incomplete, mailbox);
+            if (!sendState.admit(mode, () -> partition.replaceNewest(previous, next))) {
+                budget.pool().give(next.builder().detach());
+                return null;
+            }
+            heldBytes -= charge(capacity);
+            opened = true;
+            next.extend(
+                    capacity,
+                    bookkeeping,
+                    usable(RecordBatchBuilder.HEADER_BYTES + recordBytes, capacity, limit),
+                    limit);
+            boolean unused = next.claim(recordBytes, bookkeeping, entryNs);
+            incomplete.add(next.batchResult());
+            mailbox.batchOpened(next);
+            return next;
+        }
 
-    /** Says why the cluster cannot be asked for metadata, or null if it can. */
-    public void setClusterTrouble(@Nullable String trouble) {
-        clusterTrouble = trouble;
-    }
+        private int expectedBytes(@Nullable ProducerBatch previous) {
+            if (previous == null || entryNs - previous.window().newestStartNs() >= BUSY_NS) {
+                partition.usualBatchBytes = 0;
+            } else if (!previous.window().overdue()) {
+                partition.usualBatchBytes = previous.builder().plainSize();
+            }
+            return partition.usualBatchBytes;
+        }
 
-    @Nullable
-    String clusterTrouble() {
-        return clusterTrouble;
-    }
+        /** While others wait for memory, a sender may fill only its turn's share of a batch. */
+        private int usable(int needed, int capacity, int limit) {
+            long share = budget.waitingThreads() == 0 ? capacity : needed + budget.turnBytes();
+            return (int) Math.max(needed, Math.min(share, Math.min(capacity, limit)));
+        }
 
-    private void releaseWaiters() {
-        budget.close();
-        topics.values().forEach(Topic::releaseWaiters);
-    }
+        private boolean holds(long bytes) {
+            if (bytes > heldBytes && budget.tryAcquireExtra(partition.account(), bytes - heldBytes)) {
+                heldBytes = bytes;
+            }
+            return bytes <= heldBytes;
+        }
 
-    public Collection<Topic> topics() {
-        return topics.values();
-    }
-
-    public Settings settings() {
-        return settings;
-    }
-
-    public IncompleteBatches incomplete() {
-        return incomplete;
-    }
-
-    public Clock clock() {
-        return incomplete.clock();
-    }
-
-    public Mailbox mailbox() {
-        return mailbox;
-    }
-
-    public SendState sendState() {
-        return sendState;
-    }
-
-    public MemoryBudget budget() {
-        return budget;
-    }
-
-    public Executor workers() {
-        return workers;
-    }
-
-    public ProducerListener listener() {
-        return listener;
-    }
-
-    public Random random() {
-        return random;
-    }
-
-    Deadlines deadlines() {
-        return deadlines;
+        private long charge(int capacity) {
+            return (long) capacity + ProducerBatch.OWN_BYTES + bookkeeping;
+        }
     }
 }

@@ -53,7 +53,7 @@ public final class Routing {
                 : partitionBuffers[Murmur2.partition(key, keyOffset, keyLength, partitionBuffers.length)];
     }
 
-    int partitionCount() {
+    public int partitionCount() {
         return partitionBuffers.length;
     }
 }

@@ -66,7 +66,7 @@ final class StickyPartitioner {
         if (settings.adaptive()) {
             // The shorter queue of two draws favours fast brokers, at a cost that does not grow with the partitions.
             PartitionBuffer other = draw(nowNs);
-            partitionBuffer = other.backlog() < partitionBuffer.backlog() ? other : partitionBuffer;
+            partitionBuffer = other.queuedBatches() < partitionBuffer.queuedBatches() ? other : partitionBuffer;
         }
         stay = new Stay(partitionBuffer, partitionBuffer.appendedBytes());
         return partitionBuffer;

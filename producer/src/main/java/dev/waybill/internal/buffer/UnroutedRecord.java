@@ -3,14 +3,19 @@ package dev.waybill.internal.buffer;
 import dev.waybill.delivery.Outcome;
 import dev.waybill.internal.completion.BatchResult;
 import dev.waybill.internal.completion.CallbackExecutor;
+import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.completion.Failure;
 import dev.waybill.internal.completion.Incomplete;
 import dev.waybill.internal.completion.IncompleteBatches;
-import dev.waybill.internal.support.IntrusiveList;
+import dev.waybill.internal.completion.Verdict;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.support.Signal;
 import dev.waybill.internal.wire.batch.Fields;
 import dev.waybill.internal.wire.batch.RecordBatchBuilder;
 import dev.waybill.internal.wire.batch.SerializedRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.common.KafkaException;
@@ -18,141 +23,174 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record from {@code sendAsync} that waits for its topic's metadata. It ends either placed in a partition buffer or
- * failed.
+ * A record from {@code sendAsync} that waits for its topic's metadata. Once it is handed over, the engine alone ends it:
+ * placed in a batch, or failed.
  */
-final class UnroutedRecord implements Incomplete {
+public final class UnroutedRecord implements Incomplete {
     /** What a batch of this record alone would take beyond the record's bytes, which is more than this object does. */
     private static final int OWN_BYTES =
-            RecordBatchBuilder.HEADER_BYTES + ProducerBatch.OWN_BYTES + ProducerBatch.ASYNC_BYTES;
+            RecordBatchBuilder.HEADER_BYTES + ProducerBatch.OWN_BYTES + AppendMode.SEND_ASYNC.bookkeepingBytes;
 
-    final SerializedRecord content;
-    final long entryNs;
     private final Topic topic;
     private final IncompleteBatches incomplete;
-    private final Callback callback;
-    private final IntrusiveList.Node<Incomplete> place = new IntrusiveList.Node<>(this);
-    private final Signal moved = new Signal();
+    private final MemoryBudget budget;
+    private final long entryNs;
+    private final long chargedBytes;
+    private final Signal ended = new Signal();
 
-    /** The application's partitioner, until it has answered. */
-    private @Nullable IntSupplier partitioner;
+    /** Null once it has ended, so that an entry that is not yet removed holds no data. */
+    private @Nullable Content content;
 
-    private volatile int partition;
+    /** Whether the engine had no other record of the topic to take, and so must be told of this one. */
+    boolean isFirstArrival;
+
+    private int partition;
+    private @Nullable Throwable partitionerFailure;
+
+    /** The application's partitioner, until it has answered. Clearing it publishes the two fields above. */
+    private volatile @Nullable IntSupplier partitioner;
+
     private volatile @Nullable BatchResult placedIn;
     private volatile boolean flushed;
-    private volatile boolean decided;
-    private volatile boolean calledBack;
+    private volatile boolean finished;
+
+    private record Content(SerializedRecord record, Callback callback) {}
 
     UnroutedRecord(
             Topic topic,
             IncompleteBatches incomplete,
-            SerializedRecord content,
+            MemoryBudget budget,
+            SerializedRecord record,
             int partition,
             @Nullable IntSupplier partitioner,
             long entryNs,
             Callback callback) {
         this.topic = topic;
         this.incomplete = incomplete;
-        this.content = content;
+        this.budget = budget;
+        this.content = new Content(record, callback);
+        this.chargedBytes = charge(record);
         this.partition = partition;
         this.partitioner = partitioner;
         this.entryNs = entryNs;
-        this.callback = callback;
     }
 
     /** Twice its size, since the batch that takes it may be half empty and is not asked whether it has room. */
-    static long charge(int recordBytes) {
-        return 2L * recordBytes + OWN_BYTES;
+    static long charge(SerializedRecord record) {
+        return 2L * record.maxSize() + OWN_BYTES;
     }
 
-    int partition() {
+    public long entryNs() {
+        return entryNs;
+    }
+
+    /** The partition that it names or was given, or {@link Routing#ANY_PARTITION}. */
+    public int partition() {
         return partition;
     }
 
-    /** Runs the application's partitioner, if there is one still to run. */
-    void choosePartition() {
-        if (partitioner != null) {
-            partition = partitioner.getAsInt();
+    public boolean needsPartitioner() {
+        return partitioner != null;
+    }
+
+    /** Runs the application's partitioner, so never on the network thread. */
+    public void runPartitioner() {
+        IntSupplier pending = partitioner;
+        if (pending != null) {
+            try {
+                partition = pending.getAsInt();
+            } catch (Throwable thrown) { // Scala and Kotlin throw checked exceptions too.
+                partitionerFailure = thrown;
+            }
             partitioner = null;
         }
     }
 
-    PartitionBuffer partitionBuffer(Routing routing) {
-        return routing.partitionBuffer(partition, content.key(), 0, Fields.lengthOf(content.key()), entryNs);
+    /** What the partitioner threw, or null. */
+    public @Nullable Throwable partitionerFailure() {
+        return partitionerFailure;
     }
 
-    void placeIn(PartitionBuffer partitionBuffer) {
-        ProducerBatch batch = partitionBuffer.reserveAccepted(content.maxSize(), ProducerBatch.ASYNC_BYTES, entryNs);
-        try {
-            batch.builder().append(content);
-            int keyLength = Fields.lengthOf(content.key());
-            int valueLength = Fields.lengthOf(content.value());
-            // One step for the list of incomplete batches, so that a report counts the record once. Its callback
-            // completes its future.
-            synchronized (incomplete) {
-                var unused = batch.batchResult().add(content.timestampMs(), keyLength, valueLength, callback);
-                placedIn = batch.batchResult();
-                decided = true;
-                incomplete.decided();
-                incomplete.finished(this);
-            }
-        } finally {
-            partitionBuffer.publish(batch, content.maxSize());
-        }
+    public PartitionBuffer target(Routing routing) {
+        byte[] key = Objects.requireNonNull(content).record().key();
+        return routing.partitionBuffer(partition, key, 0, Fields.lengthOf(key), entryNs);
+    }
+
+    /** Moves it into a batch, whose verdict becomes its own. Throws if the partition has been stopped. */
+    public void place(PartitionBuffer target, RecordAppender appender) {
+        Content moved = Objects.requireNonNull(content);
+        BatchResult result = appender.appendRoutedLate(target, moved.record(), entryNs, moved.callback());
+        content = null;
+        placedIn = result;
+        incomplete.decided();
         if (flushed) {
-            batch.endLinger();
+            result.endLinger();
         }
-        moved.raise();
+        finish();
     }
 
-    /** Fails the record with an exception of its own, and runs {@code afterCallback} once it has been reported. */
-    void fail(Exception error, Runnable afterCallback) {
-        Failure.unsent(false).attachTo(error);
-        synchronized (incomplete) {
-            decided = true;
-            incomplete.count(topic.name(), 1, Outcome.NOT_WRITTEN);
-            incomplete.decided();
+    /** Fails records of one topic with one exception, which carries its outcome, and reports them in one task. */
+    public static void fail(List<UnroutedRecord> records, Exception error) {
+        UnroutedRecord first = records.get(0);
+        List<Callback> callbacks = new ArrayList<>(records.size());
+        for (UnroutedRecord record : records) {
+            callbacks.add(Objects.requireNonNull(record.content).callback());
+            record.content = null;
+            record.partitioner = null;
         }
-        incomplete.callbacks().execute(() -> {
-            CallbackExecutor.call(
-                    callback, CallbackExecutor.noPosition(new TopicPartition(topic.name(), partition)), error);
-            afterCallback.run();
-            incomplete.finished(this);
-            calledBack = true;
-            moved.raise();
+        first.incomplete.count(first.topic.name(), records.size(), new Verdict(-1, -1, error, Outcome.NOT_WRITTEN));
+        records.forEach(record -> record.incomplete.decided());
+        first.incomplete.callbacks().execute(() -> {
+            for (int i = 0; i < records.size(); i++) {
+                UnroutedRecord record = records.get(i);
+                TopicPartition where = new TopicPartition(record.topic.name(), record.partition);
+                CallbackExecutor.call(callbacks.get(i), CallbackExecutor.noPosition(where), error);
+                record.finish();
+            }
         });
     }
 
-    @Override
-    public IntrusiveList.Node<Incomplete> place() {
-        return place;
+    private void finish() {
+        budget.release(topic.unroutedAccount(), chargedBytes);
+        finished = true;
+        incomplete.finished();
+        ended.raise();
     }
 
     @Override
-    public int undecided() {
-        return decided ? 0 : 1;
+    public int acceptedRecords() {
+        return 1;
+    }
+
+    @Override
+    public boolean isFinished() {
+        // Until its batch is finished too, or a flush that looked between the two entries could miss both.
+        BatchResult result = finished ? placedIn : null;
+        return finished && (result == null || result.isFinished());
     }
 
     @Override
     public void endLinger() {
         flushed = true;
-        BatchResult batchResult = placedIn;
-        if (batchResult != null) {
-            batchResult.endLinger();
+        BatchResult result = placedIn;
+        if (result != null) {
+            result.endLinger();
         }
     }
 
     @Override
     public boolean awaitFinished(long deadlineNs) throws InterruptedException {
-        if (!moved.await(() -> calledBack || placedIn != null, incomplete.clock(), deadlineNs)) {
+        if (!ended.await(() -> finished, incomplete.clock(), deadlineNs)) {
             return false;
         }
-        BatchResult batchResult = placedIn;
-        return batchResult == null || batchResult.awaitFinished(deadlineNs);
+        BatchResult result = placedIn;
+        return result == null || result.awaitFinished(deadlineNs);
     }
 
     @Override
     public void abandon(KafkaException cause) {
-        topic.awaitingMetadata().failAll(cause);
+        if (content != null) {
+            fail(List.of(this), Failure.unsent(false).attachTo(Exceptions.copyOf(cause)));
+        }
     }
 }

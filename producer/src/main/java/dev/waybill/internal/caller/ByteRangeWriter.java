@@ -1,31 +1,32 @@
 package dev.waybill.internal.caller;
 
 import dev.waybill.delivery.TopicWriter;
+import dev.waybill.internal.buffer.AppendMode;
+import dev.waybill.internal.buffer.FailurePolicy;
 import dev.waybill.internal.buffer.PartitionBuffer;
-import dev.waybill.internal.buffer.ProducerBatch;
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.RecordAppender;
 import dev.waybill.internal.buffer.Routing;
-import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.wire.batch.HeaderBlock;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.ApiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link TopicWriter}. It takes the same steps as {@link RecordSender}, with the record held in its own fields. */
+/** The entrance for byte ranges. It holds the next record in its own fields, and drops it whenever a call throws. */
 final class ByteRangeWriter implements TopicWriter {
     private static final Logger LOG = LoggerFactory.getLogger(ByteRangeWriter.class);
     private static final long NOW = -1;
 
-    private final RecordAccumulator accumulator;
     private final Clock clock;
-    private final Topic topic;
+    private final RecordAppender appender;
+    private final FailurePolicy failures;
+    private final String topic;
     private final @Nullable CustomPartitioner partitioner;
     private final HeaderBlock headers = new HeaderBlock();
     private Listener listener = new LoggingListener();
@@ -36,9 +37,10 @@ final class ByteRangeWriter implements TopicWriter {
     private long timestampMs = NOW;
     private int partition = Routing.ANY_PARTITION;
 
-    ByteRangeWriter(RecordAccumulator accumulator, Topic topic, @Nullable CustomPartitioner partitioner) {
-        this.accumulator = accumulator;
-        this.clock = accumulator.clock();
+    ByteRangeWriter(SharedState shared, String topic, @Nullable CustomPartitioner partitioner) {
+        this.clock = shared.clock;
+        this.appender = shared.appender;
+        this.failures = shared.failures;
         this.topic = topic;
         this.partitioner = partitioner;
     }
@@ -63,7 +65,9 @@ final class ByteRangeWriter implements TopicWriter {
     @Override
     public TopicWriter header(
             byte[] name, int nameOffset, int nameLength, byte @Nullable [] value, int valueOffset, int valueLength) {
-        Objects.checkFromIndexSize(nameOffset, nameLength, name.length);
+        if (checked(name, nameOffset, nameLength) < 0) {
+            throw dropRecord(new NullPointerException("A header's name cannot be null"));
+        }
         headers.add(name, nameOffset, nameLength, value, valueOffset, checked(value, valueOffset, valueLength));
         return this;
     }
@@ -71,7 +75,7 @@ final class ByteRangeWriter implements TopicWriter {
     @Override
     public TopicWriter timestamp(long epochMs) {
         if (epochMs < 0) {
-            throw new IllegalArgumentException("A timestamp cannot be negative: " + epochMs);
+            throw dropRecord(new IllegalArgumentException("A timestamp cannot be negative: " + epochMs));
         }
         timestampMs = epochMs;
         return this;
@@ -80,7 +84,7 @@ final class ByteRangeWriter implements TopicWriter {
     @Override
     public TopicWriter partition(int partition) {
         if (partition < 0) {
-            throw new IllegalArgumentException("A partition cannot be negative: " + partition);
+            throw dropRecord(new IllegalArgumentException("A partition cannot be negative: " + partition));
         }
         this.partition = partition;
         return this;
@@ -91,13 +95,13 @@ final class ByteRangeWriter implements TopicWriter {
         long entryNs = clock.nanos();
         try {
             int valueLength = checked(value, offset, length);
-            accumulator.sendState().check();
+            appender.checkOpen();
             append(id, value, offset, valueLength, entryNs);
         } catch (ApiException refused) {
             ProducerRecord<byte[], byte[]> record = copyOfRecord(value, offset, length);
             // The listener may use this writer, and must find it ready for a new record.
             clear();
-            accumulator.refuse(topic.name(), refused);
+            failures.refuse(topic, refused);
             CallbackExecutor.call(listener, id, record, refused);
         } finally {
             clear();
@@ -106,36 +110,45 @@ final class ByteRangeWriter implements TopicWriter {
 
     private void append(long id, byte @Nullable [] value, int valueOffset, int valueLength, long entryNs) {
         byte[] keyBytes = keyLength < 0 ? null : key;
-        PartitionBuffer partitionBuffer = null;
+        PartitionBuffer target = null;
         try {
-            topic.checkNotStopped();
-            Routing routing = topic.awaitRouting(partition, entryNs);
+            Routing routing = routing(entryNs);
             if (partitioner != null && partition == Routing.ANY_PARTITION) {
                 byte[] keyCopy = copy(keyBytes, keyOffset, keyLength);
                 byte[] valueCopy = copy(value, valueOffset, valueLength);
-                partition = partitioner.partition(topic.name(), keyCopy, keyCopy, valueCopy, valueCopy);
-                routing = topic.awaitRouting(partition, entryNs);
+                partition = partitioner.partition(topic, keyCopy, keyCopy, valueCopy, valueCopy);
+                routing = routing(entryNs);
             }
-            topic.checkNotStopped();
-            partitionBuffer = routing.partitionBuffer(partition, keyBytes, keyOffset, keyLength, entryNs);
-            int bytes = accumulator.checkedSize(keyLength, valueLength, headers);
+            target = routing.partitionBuffer(partition, keyBytes, keyOffset, keyLength, entryNs);
             long timeMs = timestampMs == NOW ? clock.epochMsSince(entryNs) : timestampMs;
-            ProducerBatch batch = partitionBuffer.reserve(bytes, ProducerBatch.WRITER_BYTES, entryNs, true);
-            try {
-                batch.batchResult().add(id, listener);
-                batch.builder()
-                        .append(timeMs, keyBytes, keyOffset, keyLength, value, valueOffset, valueLength, headers);
-            } finally {
-                partitionBuffer.publish(batch, bytes);
-            }
-        } catch (Exception failure) { // Scala and Kotlin partitioners throw checked exceptions too.
-            accumulator.noteFailure(topic, partitionBuffer, failure, failure instanceof ApiException);
-            throw failure;
-        } catch (Error thrown) {
-            accumulator.noteFailure(
-                    topic, partitionBuffer, new KafkaException("Writing failed: " + thrown, thrown), false);
+            var unused = appender.append(
+                    AppendMode.WRITER,
+                    target,
+                    entryNs,
+                    timeMs,
+                    keyBytes,
+                    keyOffset,
+                    keyLength,
+                    value,
+                    valueOffset,
+                    valueLength,
+                    headers,
+                    null,
+                    listener,
+                    id);
+        } catch (Throwable thrown) { // Scala and Kotlin partitioners throw checked exceptions too.
+            failures.recordFailed(AppendMode.WRITER, topic, target, thrown);
             throw thrown;
         }
+    }
+
+    private Routing routing(long entryNs) {
+        return Objects.requireNonNull(appender.routing(AppendMode.WRITER, topic, partition, entryNs));
+    }
+
+    private RuntimeException dropRecord(RuntimeException cause) {
+        clear();
+        return cause;
     }
 
     private void clear() {
@@ -147,7 +160,7 @@ final class ByteRangeWriter implements TopicWriter {
 
     private ProducerRecord<byte[], byte[]> copyOfRecord(byte @Nullable [] value, int offset, int length) {
         return new ProducerRecord<>(
-                topic.name(),
+                topic,
                 partition == Routing.ANY_PARTITION ? null : partition,
                 timestampMs == NOW ? null : timestampMs,
                 keyLength < 0 ? null : copy(key, keyOffset, keyLength),
@@ -155,12 +168,16 @@ final class ByteRangeWriter implements TopicWriter {
                 headers.toList());
     }
 
-    /** The range's length, or -1 for a null array. A bad range must be found before the partition buffer is locked. */
-    private static int checked(byte @Nullable [] bytes, int offset, int length) {
+    /** The range's length, or -1 for a null array. A bad range must be found before a batch is locked. */
+    private int checked(byte @Nullable [] bytes, int offset, int length) {
         if (bytes == null) {
             return -1;
         }
-        Objects.checkFromIndexSize(offset, length, bytes.length);
+        try {
+            Objects.checkFromIndexSize(offset, length, bytes.length);
+        } catch (IndexOutOfBoundsException outside) {
+            throw dropRecord(outside);
+        }
         return length;
     }
 

@@ -1,6 +1,6 @@
 package dev.waybill.internal.caller;
 
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.ProducerMetadata;
 import dev.waybill.internal.model.TopicLayout;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -17,12 +17,12 @@ final class CustomPartitioner {
     private record View(long version, Cluster cluster) {}
 
     private final Partitioner partitioner;
-    private final RecordAccumulator accumulator;
+    private final ProducerMetadata metadata;
     private volatile @Nullable View view;
 
-    CustomPartitioner(Partitioner partitioner, RecordAccumulator accumulator) {
+    CustomPartitioner(Partitioner partitioner, ProducerMetadata metadata) {
         this.partitioner = partitioner;
-        this.accumulator = accumulator;
+        this.metadata = metadata;
     }
 
     int partition(
@@ -40,10 +40,10 @@ final class CustomPartitioner {
     }
 
     private Cluster cluster() {
-        long version = accumulator.layoutVersion();
+        long version = metadata.layoutVersion();
         View current = view;
         if (current == null || current.version() != version) {
-            current = new View(version, describe(accumulator.layouts()));
+            current = new View(version, describe(metadata.layouts()));
             view = current;
         }
         return current.cluster();

@@ -1,6 +1,6 @@
 package dev.waybill.internal.caller;
 
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.Incomplete;
 import dev.waybill.internal.model.ProducerListener;
 import java.util.List;
@@ -10,17 +10,17 @@ import org.apache.kafka.common.errors.InterruptException;
  * Waits for what was sent before the call: for each record's own verdict, however its batch was split, and callback.
  */
 public final class Flusher {
-    private final RecordAccumulator accumulator;
+    private final SharedState shared;
 
-    public Flusher(RecordAccumulator accumulator) {
-        this.accumulator = accumulator;
+    public Flusher(SharedState shared) {
+        this.shared = shared;
     }
 
     public void flush(long limitNs) {
-        accumulator.incomplete().callbacks().forbid("flush()");
-        long fromNs = accumulator.clock().nanos();
-        List<Incomplete> earlier = accumulator.incomplete().unfinished();
-        accumulator.mailbox().beginFlush();
+        shared.callbacks.forbid("flush()");
+        long fromNs = shared.clock.nanos();
+        List<Incomplete> earlier = shared.incomplete.unfinished();
+        shared.mailbox.beginFlush();
         boolean finished = false;
         try {
             finished = await(earlier, fromNs + limitNs);
@@ -31,10 +31,8 @@ public final class Flusher {
                 // A flush that gives up may be over before the engine has seen it.
                 earlier.forEach(Incomplete::endLinger);
             }
-            accumulator.mailbox().endFlush();
-            accumulator
-                    .listener()
-                    .waited(ProducerListener.Wait.FLUSH, accumulator.clock().nanos() - fromNs);
+            shared.mailbox.endFlush();
+            shared.listener.waited(ProducerListener.Wait.FLUSH, shared.clock.nanos() - fromNs);
         }
     }
 

@@ -3,11 +3,11 @@ package dev.waybill.internal.caller;
 import static dev.waybill.internal.wire.batch.Fields.lengthOf;
 
 import dev.waybill.delivery.TopicWriter;
+import dev.waybill.internal.buffer.AppendMode;
 import dev.waybill.internal.buffer.PartitionBuffer;
-import dev.waybill.internal.buffer.ProducerBatch;
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.RecordAppender;
 import dev.waybill.internal.buffer.Routing;
-import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.completion.CallbackThreadFuture;
 import dev.waybill.internal.completion.Failure;
@@ -35,33 +35,31 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
-/** A record's way from the application into a batch: interceptors, serializers, partition, append. Thread-safe. */
+/** The entrances for a {@link ProducerRecord}: interceptors, serializers and partitioner, then the {@link RecordAppender}. */
 public final class RecordSender<K, V> {
-    private final RecordAccumulator accumulator;
+    private final SharedState shared;
     private final Clock clock;
-    private final long sendWaitNs;
-    private final CallbackExecutor callbacks;
+    private final RecordAppender appender;
     private final Serializer<K> keySerializer;
     private final Serializer<V> valueSerializer;
     private final Interceptors<K, V> interceptors;
     private final ClusterListeners clusterListeners;
     private final @Nullable CustomPartitioner partitioner;
 
-    public RecordSender(RecordAccumulator accumulator, Plugins<K, V> plugins) {
+    public RecordSender(SharedState shared, Plugins<K, V> plugins) {
         Partitioner custom = plugins.partitioner();
-        this.accumulator = accumulator;
-        this.clock = accumulator.clock();
-        this.sendWaitNs = accumulator.settings().delivery().sendWaitNs();
-        this.callbacks = accumulator.incomplete().callbacks();
+        this.shared = shared;
+        this.clock = shared.clock;
+        this.appender = shared.appender;
         this.keySerializer = plugins.keySerializer();
         this.valueSerializer = plugins.valueSerializer();
         this.interceptors = plugins.interceptors();
         this.clusterListeners = plugins.clusterListeners();
-        this.partitioner = custom == null ? null : new CustomPartitioner(custom, accumulator);
+        this.partitioner = custom == null ? null : new CustomPartitioner(custom, shared.metadata);
     }
 
     public TopicWriter writer(String topic) {
-        return new ByteRangeWriter(accumulator, accumulator.topic(topic), partitioner);
+        return new ByteRangeWriter(shared, topic, partitioner);
     }
 
     /** Waits for metadata and room. An ApiException goes to the callback and the future; any other is thrown. */
@@ -70,13 +68,12 @@ public final class RecordSender<K, V> {
         ProducerRecord<K, V> record = interceptors.isEmpty() ? given : interceptors.onSend(given);
         Callback listener = interceptors.isEmpty() ? callback : afterInterceptors(record, callback);
         try {
-            return Objects.requireNonNull(accept(record, listener, entryNs, true));
+            return Objects.requireNonNull(append(AppendMode.SEND, record, listener, entryNs));
         } catch (ApiException refused) {
             refuse(record, refused, listener);
             return CompletableFuture.failedFuture(refused);
         } catch (Exception thrown) { // Scala and Kotlin serializers throw checked exceptions too.
-            interceptors.onAcknowledgement(
-                    noPosition(record), Failure.unsent(false).attachTo(thrown), record.headers());
+            interceptors.onAcknowledgement(noPosition(record), thrown, record.headers());
             throw thrown;
         }
     }
@@ -84,7 +81,7 @@ public final class RecordSender<K, V> {
     /** Waits for nothing and throws nothing. */
     public CompletableFuture<RecordMetadata> sendAsync(ProducerRecord<K, V> given) {
         long entryNs = clock.nanos();
-        CallbackThreadFuture<RecordMetadata> future = new CallbackThreadFuture<>(callbacks);
+        CallbackThreadFuture<RecordMetadata> future = new CallbackThreadFuture<>(shared.callbacks);
         Callback completer = (metadata, error) -> {
             boolean unused = error == null ? future.complete(metadata) : future.completeExceptionally(error);
         };
@@ -99,7 +96,7 @@ public final class RecordSender<K, V> {
                 record = interceptQuietly(given);
                 listener = afterInterceptors(record, completer);
             }
-            var unused = accept(record, listener, entryNs, false);
+            var unused = append(AppendMode.SEND_ASYNC, record, listener, entryNs);
         } catch (Exception refused) {
             refuse(record, refused, listener);
         }
@@ -112,107 +109,79 @@ public final class RecordSender<K, V> {
             return Objects.requireNonNull(interceptors.onSend(given), "An interceptor's onSend returned null");
         } catch (Throwable thrown) {
             KafkaException failure = new KafkaException("The interceptors failed: " + thrown, thrown);
-            accumulator.noteFailure(accumulator.topic(given.topic()), null, failure, true);
+            shared.failures.recordFailed(AppendMode.SEND_ASYNC, given.topic(), null, failure);
             throw failure;
         }
     }
 
-    /** Buffers a record and returns its future, or null if it was parked, which a blocking send never is. */
-    private @Nullable RecordFuture accept(
-            ProducerRecord<K, V> record, @Nullable Callback callback, long entryNs, boolean blocking) {
-        accumulator.sendState().check();
-        Topic topic = accumulator.topic(record.topic());
-        PartitionBuffer partitionBuffer = null;
+    /** Buffers a record and returns its future, or null if it waits for metadata there, as only {@code sendAsync}'s do. */
+    private @Nullable RecordFuture append(
+            AppendMode mode, ProducerRecord<K, V> record, @Nullable Callback callback, long entryNs) {
+        appender.checkOpen();
+        String topic = record.topic();
+        int partition = partitionOf(record);
+        PartitionBuffer target = null;
         try {
-            topic.checkNotStopped();
-            if (blocking) {
-                // As in KafkaProducer, the wait for metadata comes before the serializers.
-                topic.awaitRouting(partitionOf(record), entryNs);
-                clusterListeners.catchUp(clock, entryNs + sendWaitNs);
+            Routing routing = appender.routing(mode, topic, partition, entryNs);
+            if (mode == AppendMode.SEND) {
+                // As in KafkaProducer, the metadata comes before the serializers, and they hear of the cluster first.
+                clusterListeners.catchUp(
+                        clock, entryNs + shared.settings.delivery().sendWaitNs());
             }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
             byte[] value = serialize(valueSerializer, record, record.value(), "value");
-            partitionBuffer = partitionBufferOrQueue(topic, record, key, value, callback, entryNs, blocking);
-            return partitionBuffer == null
-                    ? null
-                    : append(partitionBuffer, record, key, value, callback, entryNs, blocking);
-        } catch (Exception failure) {
-            accumulator.noteFailure(topic, partitionBuffer, failure, !blocking || failure instanceof ApiException);
-            throw failure;
-        } catch (Error thrown) { // Such as a serializer's stack overflow on a cyclic object.
-            KafkaException failure = new KafkaException("Sending failed: " + thrown, thrown);
-            accumulator.noteFailure(topic, partitionBuffer, failure, !blocking);
-            if (blocking) {
-                throw thrown;
-            }
-            throw failure;
-        }
-    }
-
-    private @Nullable PartitionBuffer partitionBufferOrQueue(
-            Topic topic,
-            ProducerRecord<K, V> record,
-            byte @Nullable [] key,
-            byte @Nullable [] value,
-            @Nullable Callback callback,
-            long entryNs,
-            boolean blocking) {
-        int partition = partitionOf(record);
-        while (true) {
-            Routing routing = blocking ? topic.awaitRouting(partition, entryNs) : topic.routing(partition);
-            if (routing == null) {
-                if (park(topic, record, key, value, partition, entryNs, Objects.requireNonNull(callback))) {
+            while (routing == null || needsPartitioner(partition)) {
+                if (partitioner != null && needsPartitioner(partition) && shared.metadata.isKnown(topic)) {
+                    partition = partitioner.partition(topic, record.key(), key, record.value(), value);
+                } else if (routing == null && appendUnrouted(record, key, value, partition, entryNs, callback)) {
                     return null;
                 }
-            } else if (partitioner != null && partition == Routing.ANY_PARTITION) {
-                partition = partitioner.partition(topic.name(), record.key(), key, record.value(), value);
-            } else {
-                topic.checkNotStopped();
-                return routing.partitionBuffer(partition, key, 0, lengthOf(key), entryNs);
+                routing = appender.routing(mode, topic, partition, entryNs);
             }
+            target = routing.partitionBuffer(partition, key, 0, lengthOf(key), entryNs);
+            return appender.append(
+                    mode,
+                    target,
+                    entryNs,
+                    timestampOf(record, entryNs),
+                    key,
+                    0,
+                    lengthOf(key),
+                    value,
+                    0,
+                    lengthOf(value),
+                    headersOf(record),
+                    callback,
+                    null,
+                    0);
+        } catch (Throwable thrown) { // Such as a serializer's stack overflow on a cyclic object.
+            Exception error = shared.failures.recordFailed(mode, topic, target, thrown);
+            if (mode == AppendMode.SEND_ASYNC && error instanceof KafkaException wrapped) {
+                throw wrapped;
+            }
+            throw thrown;
         }
     }
 
-    private RecordFuture append(
-            PartitionBuffer partitionBuffer,
-            ProducerRecord<K, V> record,
-            byte @Nullable [] key,
-            byte @Nullable [] value,
-            @Nullable Callback callback,
-            long entryNs,
-            boolean blocking) {
-        long timestampMs = timestampOf(record, entryNs);
-        HeaderBlock headers = headersOf(record);
-        int keyLength = lengthOf(key);
-        int valueLength = lengthOf(value);
-        int bytes = accumulator.checkedSize(keyLength, valueLength, headers);
-        int callbackBytes = blocking ? ProducerBatch.CALLBACK_BYTES : ProducerBatch.ASYNC_BYTES;
-        ProducerBatch batch = partitionBuffer.reserve(bytes, callback == null ? 0 : callbackBytes, entryNs, blocking);
-        try {
-            RecordFuture future = batch.batchResult().add(timestampMs, keyLength, valueLength, callback);
-            batch.builder().append(timestampMs, key, 0, keyLength, value, 0, valueLength, headers);
-            return future;
-        } finally {
-            partitionBuffer.publish(batch, bytes);
-        }
+    private boolean needsPartitioner(int partition) {
+        return partitioner != null && partition == Routing.ANY_PARTITION;
     }
 
-    private boolean park(
-            Topic topic,
+    private boolean appendUnrouted(
             ProducerRecord<K, V> record,
             byte @Nullable [] key,
             byte @Nullable [] value,
             int partition,
             long entryNs,
-            Callback callback) {
-        HeaderBlock headers = headersOf(record);
-        int unused = accumulator.checkedSize(lengthOf(key), lengthOf(value), headers);
-        SerializedRecord content = new SerializedRecord(timestampOf(record, entryNs), copy(key), copy(value), headers);
+            @Nullable Callback callback) {
+        SerializedRecord content =
+                new SerializedRecord(timestampOf(record, entryNs), copy(key), copy(value), headersOf(record));
         CustomPartitioner custom = partitioner;
-        IntSupplier later = custom == null || partition != Routing.ANY_PARTITION
-                ? null
-                : () -> custom.partition(topic.name(), record.key(), content.key(), record.value(), content.value());
-        return topic.awaitingMetadata().park(content, partition, later, entryNs, callback);
+        IntSupplier later = custom != null && needsPartitioner(partition)
+                ? () -> custom.partition(record.topic(), record.key(), content.key(), record.value(), content.value())
+                : null;
+        return appender.appendUnrouted(
+                record.topic(), content, partition, later, entryNs, Objects.requireNonNull(callback));
     }
 
     private static int partitionOf(ProducerRecord<?, ?> record) {
@@ -254,7 +223,7 @@ public final class RecordSender<K, V> {
     }
 
     private void refuse(ProducerRecord<K, V> record, Exception error, @Nullable Callback listener) {
-        accumulator.refuse(record.topic(), error);
+        shared.failures.refuse(record.topic(), error);
         if (listener != null) {
             CallbackExecutor.call(listener, noPosition(record), error);
         }

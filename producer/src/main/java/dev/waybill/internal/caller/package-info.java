@@ -1,4 +1,4 @@
-/** What runs on the application's threads: sending, and the calls that wait. Not public API. */
+/** What runs on the application's threads: the entrances for records, and the calls that wait. Not public API. */
 @NullMarked
 package dev.waybill.internal.caller;
 

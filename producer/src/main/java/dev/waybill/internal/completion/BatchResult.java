@@ -2,7 +2,6 @@ package dev.waybill.internal.completion;
 
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.support.BytePool;
-import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.support.Signal;
 import dev.waybill.internal.wire.batch.RecordBatchBuilder;
 import dev.waybill.internal.wire.batch.SerializedRecord;
@@ -20,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The verdicts of one batch's records, and who is to hear them. A record's future is only an index into this.
  *
- * <p>Senders add records under their partition buffer's lock. Once the batch is sealed, the network thread decides the
- * verdicts and then calls {@link #report}, which hands the rest to the callback thread.
+ * <p>A sender adds a record while it holds the batch. Once that is sealed, the network thread decides the verdicts and
+ * then calls {@link #report}, which hands the rest to the callback thread.
  */
 public final class BatchResult implements Incomplete {
-    /** The batch that the batch result is for. */
+    /** The batch that the result is for. */
     public interface Source {
-        /** Lets no more records in. */
-        void seal();
+        /** Lets no more records in. Returns false if a sender is still adding the last one. */
+        boolean seal();
 
         /** Lets no more records in, and tells the engine that the batch can go. */
         void endLinger();
@@ -43,11 +42,12 @@ public final class BatchResult implements Incomplete {
     private final IncompleteBatches incomplete;
     private final Source source;
     private final BytePool pool;
-    private final IntrusiveList.Node<Incomplete> place = new IntrusiveList.Node<>(this);
+
     private final Signal progress = new Signal();
     private final Signal end = new Signal();
 
     private int count;
+    private int acceptedRecords;
     private @Nullable CallbackList callbacks;
     private @Nullable WriterRecords shares;
 
@@ -69,7 +69,7 @@ public final class BatchResult implements Incomplete {
         this.source = source;
     }
 
-    /** Adds a record that was sent with {@code send}. */
+    /** Adds a record that was sent with {@code send} or {@code sendAsync}. */
     public RecordFuture add(long timestampMs, int keyLength, int valueLength, @Nullable Callback callback) {
         RecordFuture future = new RecordFuture(this, count, timestampMs, keyLength, valueLength, callback != null);
         if (callback != null) {
@@ -96,6 +96,11 @@ public final class BatchResult implements Incomplete {
         count++;
     }
 
+    /** Counts the record just added as accepted here, as one that waited for metadata was not. */
+    public void countAccepted() {
+        acceptedRecords++;
+    }
+
     /** Whether the records' bytes must be {@linkplain #keep kept} if they fail. */
     public boolean reportsContent() {
         return shares != null;
@@ -114,12 +119,10 @@ public final class BatchResult implements Incomplete {
     public void decide(int @Nullable [] indexes, Verdict verdict) {
         int records = indexes == null ? count : indexes.length;
         // Counted first, so that whoever sees a future complete also finds it in the next report.
-        synchronized (incomplete) {
-            decided += records;
-            incomplete.count(partition.topic(), records, verdict.outcome());
-            if (decided == count) {
-                incomplete.decided();
-            }
+        decided += records;
+        incomplete.count(partition.topic(), records, verdict);
+        if (decided == count) {
+            incomplete.decided();
         }
         if (indexes == null) {
             shared = verdict;
@@ -176,21 +179,21 @@ public final class BatchResult implements Incomplete {
 
     private void finish() {
         source.finished();
-        incomplete.finished(this);
         calledBackUpTo = count;
         finished = true;
+        incomplete.finished();
         progress.raise();
         end.raise();
     }
 
     @Override
-    public IntrusiveList.Node<Incomplete> place() {
-        return place;
+    public int acceptedRecords() {
+        return acceptedRecords;
     }
 
     @Override
-    public int undecided() {
-        return count - decided;
+    public boolean isFinished() {
+        return finished;
     }
 
     @Override
@@ -205,7 +208,9 @@ public final class BatchResult implements Incomplete {
 
     @Override
     public void abandon(KafkaException cause) {
-        source.seal();
+        if (!source.seal()) {
+            return;
+        }
         if (!isDecided()) {
             int[] open =
                     IntStream.range(0, count).filter(i -> verdict(i) == null).toArray();

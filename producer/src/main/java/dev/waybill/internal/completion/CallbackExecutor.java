@@ -13,10 +13,23 @@ import org.slf4j.LoggerFactory;
 
 /** Where the application's callbacks run: one at a time, in the order given, and never on the network thread. */
 public abstract class CallbackExecutor implements Executor {
+    /** What {@link #currentTask} returns while there is none. */
+    public static final long IDLE = -1;
+
     private static final Logger LOG = LoggerFactory.getLogger(CallbackExecutor.class);
 
     /** Whether the calling code is running in one of these callbacks. */
     public abstract boolean isCurrent();
+
+    /** A number that changes with each task, or {@link #IDLE}. */
+    public long currentTask() {
+        return IDLE;
+    }
+
+    /** Where the current task stands. */
+    public StackTraceElement[] stack() {
+        return new StackTraceElement[0];
+    }
 
     /** Logs and throws if called inside a callback, where {@code call} would wait for its own thread. */
     public final void forbid(String call) {

@@ -28,7 +28,18 @@ public final class Failure extends DeliveryFailure {
             @Nullable String lastError,
             boolean recordRefused,
             @Nullable Supplier<CompletionStage<Void>> room) {
-        super(describe(outcome, attempts, broker, lastError));
+        this(describe(outcome, attempts, broker, lastError), outcome, attempts, broker, lastError, recordRefused, room);
+    }
+
+    private Failure(
+            String message,
+            Outcome outcome,
+            int attempts,
+            int broker,
+            @Nullable String lastError,
+            boolean recordRefused,
+            @Nullable Supplier<CompletionStage<Void>> room) {
+        super(message);
         this.outcome = outcome;
         this.attempts = attempts;
         this.broker = broker;
@@ -51,6 +62,14 @@ public final class Failure extends DeliveryFailure {
     public static Failure after(
             Outcome outcome, int attempts, int broker, @Nullable String lastError, boolean recordRefused) {
         return new Failure(outcome, attempts, broker, lastError, recordRefused, null);
+    }
+
+    /** For all the records of a transaction whose commit threw. */
+    public static Failure ofCommit(Outcome outcome) {
+        String meaning = outcome == Outcome.UNKNOWN
+                ? "UNKNOWN: the transaction may have been committed, or may still be"
+                : "NOT_WRITTEN: the transaction is not committed and never will be";
+        return new Failure(meaning, outcome, 0, NO_BROKER, null, false, null);
     }
 
     /** For a record whose history was lost with the engine. */

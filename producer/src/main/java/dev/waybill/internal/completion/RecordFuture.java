@@ -29,6 +29,11 @@ public final class RecordFuture implements Future<RecordMetadata> {
         this.hasCallback = hasCallback;
     }
 
+    /** The result of the batch that holds the record. */
+    public BatchResult batchResult() {
+        return batchResult;
+    }
+
     @Override
     public boolean isDone() {
         return hasCallback ? batchResult.isCalledBack(index) : batchResult.verdict(index) != null;

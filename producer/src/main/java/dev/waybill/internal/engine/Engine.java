@@ -4,15 +4,15 @@ import dev.waybill.delivery.Health;
 import dev.waybill.internal.buffer.Mailbox;
 import dev.waybill.internal.buffer.PartitionBuffer;
 import dev.waybill.internal.buffer.ProducerBatch;
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.buffer.Topic;
 import dev.waybill.internal.engine.cluster.ControlChannel;
 import dev.waybill.internal.engine.cluster.MetadataUpdater;
 import dev.waybill.internal.engine.connection.ClusterInfo;
 import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.Stalls;
 import dev.waybill.internal.engine.connection.Timers;
 import dev.waybill.internal.engine.produce.Sender;
-import dev.waybill.internal.engine.produce.Stalls;
 import dev.waybill.internal.engine.producerid.IdempotentIdManager;
 import dev.waybill.internal.engine.producerid.ProducerIdManager;
 import dev.waybill.internal.engine.producerid.TransactionManager;
@@ -22,10 +22,8 @@ import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -33,47 +31,59 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The producer's state machine. Events and the time come in through {@link StateMachine}, on one thread; requests go
- * out through a {@link Network}. The few other methods say which thread may call them.
+ * The producer's state machine. Events and the time come in through {@link StateMachine}, on one thread; requests go out
+ * through a {@link Network}. The few other methods say which thread may call them.
  */
 public final class Engine implements StateMachine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    /** After this long without a new batch, the arrays kept for reuse are let go. */
+    /** After this long without a new batch, what is kept for reuse is let go. */
     private static final long QUIET_NS = 5000 * Nanos.PER_MS;
 
-    private final RecordAccumulator accumulator;
+    private final SharedState shared;
     private final Mailbox mailbox;
     private final Timers timers = new Timers();
-    private final Timers.Timer quietTimer = timers.timer(this::dropIdleArrays);
+    private final Stalls stalls = new Stalls();
+    private final Timers.Timer quietTimer = timers.timer(this::dropIdleMemory);
     private final ControlChannel control;
     private final MetadataUpdater metadataUpdater;
     private final @Nullable TransactionState transactions;
     private final ProducerIdManager producerIds;
     private final Sender sender;
+    private final TroubleLog troubleLog;
     private final Mailbox.Reader reader = new Reader();
+    private final AtomicBoolean probeRequested = new AtomicBoolean();
 
     private long lastBatchNs;
     private boolean closing;
     private long shutdownDeadlineNs = Nanos.NEVER;
+
+    /** Whether the connections are closed, and only verdicts are left to give. */
+    private boolean stopping;
+
     private boolean stopped;
 
-    /** Makes an engine. {@code clusterListener} is told the cluster's id, on the network thread, when that is news. */
-    public Engine(
-            RecordAccumulator accumulator,
-            Network network,
+    Engine(
+            SharedState shared,
+            ProducerCore.Environment environment,
             List<Endpoint> bootstrap,
-            Random random,
             Consumer<String> clusterListener) {
-        EngineContext context = new EngineContext(accumulator, network, timers, new ClusterInfo(), random);
-        Settings.Delivery delivery = accumulator.settings().delivery();
+        EngineContext context = new EngineContext(
+                shared,
+                environment.network(),
+                environment.workers(),
+                timers,
+                new ClusterInfo(),
+                stalls,
+                environment.random());
+        Settings.Delivery delivery = shared.settings.delivery();
         String transactionalId = delivery.transactionalId();
-        this.accumulator = accumulator;
-        this.mailbox = accumulator.mailbox();
+        this.shared = shared;
+        this.mailbox = shared.mailbox;
         this.control = new ControlChannel(context, bootstrap);
         this.metadataUpdater = new MetadataUpdater(context, control, clusterListener);
         if (transactionalId != null) {
-            TransactionState state = new TransactionState(accumulator);
+            TransactionState state = new TransactionState(timers);
             this.transactions = state;
             this.producerIds = new TransactionManager(context, control, state, transactionalId);
         } else {
@@ -82,33 +92,35 @@ public final class Engine implements StateMachine {
                     delivery.idempotent() ? new IdempotentIdManager(context, control) : new ProducerIdManager(context);
         }
         this.sender = new Sender(context, metadataUpdater, producerIds);
+        this.troubleLog = new TroubleLog(context);
     }
 
-    /** Any thread. Null without a transactional id. */
+    /** Any thread. What callers post their transactions' commands to; null without a transactional id. */
     public @Nullable TransactionState transactions() {
         return transactions;
     }
 
-    /** Any thread. */
+    /** Any thread. An idle producer may have no connection that could fail, so this also has the cluster probed. */
     public Health health() {
-        List<Health.Stall> stalls = new ArrayList<>(accumulator.metadataStalls(Stalls.THRESHOLD_NS));
-        stalls.addAll(sender.stalls().list(accumulator.clock().nanos()));
-        stalls.sort(Comparator.comparing(Health.Stall::topic).thenComparingInt(Health.Stall::partition));
-        return new Health(
-                accumulator.incomplete().totals().pending(),
-                accumulator.budget().usedBytes(),
-                stalls);
+        if (probeRequested.compareAndSet(false, true)) {
+            mailbox.post(() -> {
+                probeRequested.set(false);
+                metadataUpdater.probe();
+            });
+        }
+        long pending = shared.incomplete.totals().pending();
+        return new Health(pending, shared.budget.usedBytes(), stalls.list(shared.clock.nanos()));
     }
 
     /** Any thread. Takes no more records, delivers those that are buffered, and stops. */
     public void close() {
-        accumulator.sendState().close();
+        shared.sendState.close();
         mailbox.post(() -> closing = true);
     }
 
     /** Any thread. Takes no more records, fails those that are buffered, and stops. */
     public void closeNow() {
-        accumulator.sendState().close();
+        shared.sendState.close();
         mailbox.post(() -> stop(new KafkaException("Producer is closed forcefully.")));
     }
 
@@ -124,19 +136,23 @@ public final class Engine implements StateMachine {
 
     @Override
     public long work() {
-        // Mail is read once a turn. The clock and the sockets stand still in here, so senders must not prolong it.
+        // Commands are read once a turn. The clock and the sockets stand still in here, so senders must not prolong it.
         if (!stopped) {
             mailbox.deliver(reader);
         }
         while (!stopped) {
-            pass();
-            boolean lingering = sender.isLingering();
+            timers.beginPass();
+            if (stopping) {
+                finishStopping();
+            } else {
+                pass();
+            }
+            boolean missedWakeUp = !stopping && sender.publishLingering();
             long nextNs = timers.nextNs();
-            if (!stopped && nextNs > timers.now()) {
-                mailbox.setMuted(lingering);
-                if (!lingering && !mailbox.isEmpty()) {
-                    return 0;
-                }
+            // Batches that a lingering broker's senders opened meanwhile have woken nobody.
+            if (!stopped && missedWakeUp && !mailbox.isEmpty()) {
+                return 0;
+            } else if (!stopped && nextNs > timers.now()) {
                 return nextNs == Nanos.NEVER ? NO_DEADLINE : nextNs - timers.now();
             }
         }
@@ -144,21 +160,20 @@ public final class Engine implements StateMachine {
     }
 
     private void pass() {
-        timers.beginPass();
         sender.work(closing || mailbox.isFlushing() || producerIds.isEnding());
         producerIds.work();
         metadataUpdater.work();
         control.checkTimeouts();
-        if (closing && accumulator.incomplete().isAllDecided()) {
+        troubleLog.work();
+        if (closing && shared.incomplete.isAllDecided()) {
             shutDown();
         }
     }
 
     private void shutDown() {
-        Settings settings = accumulator.settings();
         long maxWaitNs = Math.max(
-                settings.delivery().maxBlockNs(),
-                Nanos.ofMs(settings.connections().requestTimeoutMs()));
+                shared.settings.delivery().maxBlockNs(),
+                Nanos.ofMs(shared.settings.connections().requestTimeoutMs()));
         shutdownDeadlineNs = Math.min(shutdownDeadlineNs, timers.now() + maxWaitNs);
         if ((producerIds.shutDown() && sender.shutDown()) || timers.reached(shutdownDeadlineNs)) {
             stop(new KafkaException("The producer was closed"));
@@ -171,59 +186,74 @@ public final class Engine implements StateMachine {
     }
 
     private void stop(KafkaException cause) {
-        if (stopped) {
-            return;
+        if (!stopping) {
+            stopping = true;
+            producerIds.halt(cause);
+            mailbox.deliver(reader);
+            sender.stop();
+            control.close("the producer has stopped");
+            timers.again();
         }
+    }
+
+    /** Records fail in slices, and a sender may be in the middle of an append, so stopping can take a few turns. */
+    private void finishStopping() {
+        if (shared.incomplete.isAllDecided()) {
+            stopped();
+        } else {
+            boolean unused = timers.reached(timers.now() + Nanos.PER_MS);
+        }
+    }
+
+    private void stopped() {
         stopped = true;
-        producerIds.halt(cause);
-        accumulator.sendState().engineStopped(cause);
-        accumulator.topics().forEach(topic -> topic.awaitingMetadata().failAll(cause));
-        mailbox.deliver(reader);
-        sender.stop();
-        control.close("the producer has stopped");
-        accumulator.budget().dropIdleArrays();
+        shared.budget.pool().shrinkTo(0);
+        shared.incomplete.sweep();
+        shared.failureLog.close();
     }
 
     @Override
     public void crash(Throwable cause) {
         KafkaException failure = new KafkaException("The producer has died of " + cause, cause);
-        accumulator.sendState().fail(failure);
-        accumulator.sendState().engineStopped(failure);
+        shared.sendState.fail(failure);
         try {
             stop(failure);
         } catch (RuntimeException | Error again) {
             failure.addSuppressed(again);
         } finally {
-            // The engine's own books may be what broke. The list of incomplete batches knows every record without them.
-            accumulator.incomplete().unfinished().forEach(pending -> pending.abandon(failure));
+            stopping = true;
+            shared.incomplete.abandonAll(failure);
+            stopped();
             LOG.error("Every pending record has failed, and so will later calls.", failure);
         }
     }
 
-    private void dropIdleArrays() {
+    private void dropIdleMemory() {
         if (timers.now() >= lastBatchNs + QUIET_NS) {
-            accumulator.budget().dropIdleArrays();
+            shared.budget.pool().shrinkTo(0);
+            shared.incomplete.sweep();
         } else {
             quietTimer.fireBy(lastBatchNs + QUIET_NS);
         }
     }
 
     private final class Reader implements Mailbox.Reader {
+
         @Override
         public void batchOpened(ProducerBatch batch) {
             lastBatchNs = timers.now();
             quietTimer.fireBy(lastBatchNs + QUIET_NS);
-            sender.add(batch);
+            batch.queueInOrder(sender::add);
         }
 
         @Override
-        public void batchFilled(PartitionBuffer partitionBuffer) {
-            sender.filled(partitionBuffer);
+        public void batchFilled(PartitionBuffer partition) {
+            sender.filled(partition);
         }
 
         @Override
-        public void topicWanted(Topic topic) {
-            metadataUpdater.wanted(topic);
+        public void topicWanted(Topic topic, int partition, long sinceNs) {
+            metadataUpdater.wanted(topic, partition, sinceNs, producerIds.refusal());
         }
     }
 }

@@ -1,9 +1,7 @@
 package dev.waybill.internal.engine;
 
-import dev.waybill.internal.buffer.Mailbox;
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackExecutor;
-import dev.waybill.internal.completion.IncompleteBatches;
 import dev.waybill.internal.link.Network;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.ProducerListener;
@@ -15,12 +13,12 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** A producer without threads, sockets or a clock: what a real one and the simulation have in common. */
-public record ProducerCore(RecordAccumulator accumulator, Engine engine) {
+public record ProducerCore(SharedState shared, Engine engine) {
     /**
      * The outside world.
      *
      * @param wakeUp makes the driver call {@link Engine#work} soon; called from any thread
-     * @param workers run compression and the placing of unrouted records, never inside the engine
+     * @param workers run compression and the application's partitioner, never inside the engine
      */
     public record Environment(
             Clock clock,
@@ -33,14 +31,11 @@ public record ProducerCore(RecordAccumulator accumulator, Engine engine) {
     public static ProducerCore assemble(
             Settings settings,
             List<Endpoint> bootstrap,
-            Environment world,
+            Environment environment,
             ProducerListener listener,
             Consumer<String> clusterListener) {
-        IncompleteBatches incomplete = new IncompleteBatches(world.clock(), world.callbacks(), listener);
-        Mailbox mailbox = new Mailbox(world.wakeUp());
-        RecordAccumulator accumulator =
-                new RecordAccumulator(settings, incomplete, mailbox, world.workers(), listener, world.random());
-        return new ProducerCore(
-                accumulator, new Engine(accumulator, world.network(), bootstrap, world.random(), clusterListener));
+        SharedState shared =
+                new SharedState(settings, environment.clock(), environment.callbacks(), listener, environment.wakeUp());
+        return new ProducerCore(shared, new Engine(shared, environment, bootstrap, clusterListener));
     }
 }

@@ -33,7 +33,7 @@ public final class PackedNumbers {
     }
 
     private void grow() {
-        byte[] larger = pool.take(BytePool.roundUp(2 * bytes.length));
+        byte[] larger = pool.take(BytePool.roundUp(bytes.length + bytes.length / 2));
         System.arraycopy(bytes, 0, larger, 0, end);
         pool.give(bytes);
         bytes = larger;

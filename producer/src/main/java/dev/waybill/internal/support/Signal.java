@@ -1,14 +1,18 @@
 package dev.waybill.internal.support;
 
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets threads wait for a condition on volatile state. Whoever changes that state calls {@link #raise}, which costs one
- * read while nobody waits. No monitor is held during a wait, so virtual threads do not pin their carrier.
+ * read while nobody waits. It takes no lock, so raising it never waits for a thread that has lost its core.
  */
 public final class Signal {
+    private static final AtomicReferenceFieldUpdater<Signal, CountDownLatch> LATCH =
+            AtomicReferenceFieldUpdater.newUpdater(Signal.class, CountDownLatch.class, "latch");
+
     private volatile @Nullable CountDownLatch latch;
 
     /** Waits until the condition holds or the deadline passes, and says whether it holds. */
@@ -29,26 +33,14 @@ public final class Signal {
 
     /** Makes every waiter test its condition again. */
     public void raise() {
-        if (latch != null) {
-            CountDownLatch waiters = unsubscribeAll();
-            if (waiters != null) {
-                waiters.countDown();
-            }
+        CountDownLatch waiters = latch;
+        if (waiters != null) {
+            LATCH.compareAndSet(this, waiters, null);
+            waiters.countDown();
         }
     }
 
-    private synchronized CountDownLatch subscribe() {
-        CountDownLatch current = latch;
-        if (current == null) {
-            current = new CountDownLatch(1);
-            latch = current;
-        }
-        return current;
-    }
-
-    private synchronized @Nullable CountDownLatch unsubscribeAll() {
-        CountDownLatch current = latch;
-        latch = null;
-        return current;
+    private CountDownLatch subscribe() {
+        return LATCH.updateAndGet(this, current -> current == null ? new CountDownLatch(1) : current);
     }
 }

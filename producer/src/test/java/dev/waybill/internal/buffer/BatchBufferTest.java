@@ -3,6 +3,9 @@ package dev.waybill.internal.buffer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.completion.ImmediateCallbacks;
+import dev.waybill.internal.memory.MemoryAccount;
+import dev.waybill.internal.memory.MemoryBudget;
+import dev.waybill.internal.support.VirtualClock;
 import dev.waybill.internal.wire.batch.HeaderBlock;
 import dev.waybill.internal.wire.codec.Codec;
 import dev.waybill.internal.wire.codec.Compression;
@@ -14,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class BatchBufferTest {
     private static final int CAPACITY = 1 << 14;
 
-    private final MemoryBudget budget = new MemoryBudget(1 << 20, new ImmediateCallbacks(), new Mailbox(() -> {}));
+    private final MemoryBudget budget =
+            new MemoryBudget(1 << 20, new VirtualClock(), new ImmediateCallbacks(), () -> {});
     private final BatchBuffer batchBuffer = payloadOfZeros();
 
     @Test
@@ -45,7 +49,7 @@ class BatchBufferTest {
 
     private BatchBuffer payloadOfZeros() {
         MemoryAccount account = new MemoryAccount();
-        budget.takeAnyway(account, CAPACITY);
+        budget.acquireAnyway(account, CAPACITY);
         BatchBuffer zeros = new BatchBuffer(budget, account, CAPACITY);
         zeros.builder().append(0, null, 0, -1, new byte[10_000], 0, 10_000, new HeaderBlock());
         return zeros;

@@ -12,10 +12,10 @@ class DeadlinesTest {
             @ForAll @LongRange(min = 1, max = Integer.MAX_VALUE) long timeoutMs,
             @ForAll @LongRange(max = Long.MAX_VALUE / 8) long startNs) {
         long timeoutNs = timeoutMs * 1_000_000;
-        Deadlines deadlines = new Deadlines(timeoutNs);
-        long deadlineNs = deadlines.deadlineNs(startNs);
+        Deadlines.Window window = new Deadlines(timeoutNs).open(startNs, null);
+        long deadlineNs = window.deadlineNs();
 
-        assertThat(deadlineNs - deadlines.firstEntryNs(startNs)).isLessThanOrEqualTo(timeoutNs);
-        assertThat(deadlineNs - deadlines.lastEntryNs(startNs)).isGreaterThanOrEqualTo(timeoutNs / 10 * 9);
+        assertThat(deadlineNs - window.firstEntryNs()).isLessThanOrEqualTo(timeoutNs);
+        assertThat(deadlineNs - window.lastEntryNs()).isGreaterThanOrEqualTo(timeoutNs / 10 * 9);
     }
 }

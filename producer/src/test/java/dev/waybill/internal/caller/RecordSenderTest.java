@@ -1,59 +1,46 @@
 package dev.waybill.internal.caller;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.TopicWriter;
-import dev.waybill.internal.buffer.Mailbox;
-import dev.waybill.internal.buffer.RecordAccumulator;
-import dev.waybill.internal.completion.ImmediateCallbacks;
-import dev.waybill.internal.completion.IncompleteBatches;
-import dev.waybill.internal.metrics.ProducerMetrics;
-import dev.waybill.internal.model.PartitionLayout;
-import dev.waybill.internal.model.ProducerListener;
-import dev.waybill.internal.model.SettingsReader;
-import dev.waybill.internal.model.TopicLayout;
-import dev.waybill.internal.plugin.Configs;
-import dev.waybill.internal.plugin.Plugins;
-import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.support.VirtualClock;
-import java.util.HashMap;
+import dev.waybill.internal.buffer.Transaction;
+import dev.waybill.internal.engine.MetadataOnlyProducer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.producer.ProducerConfig;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.Serializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
-/** There is no engine here. The tests play its part, from inside a serializer or a wait, to hit one exact moment. */
+/** The entrances, at moments that only a single thread can hit exactly. */
 class RecordSenderTest {
     private static final String TOPIC = "prices";
     private static final ProducerRecord<String, String> RECORD = new ProducerRecord<>(TOPIC, "42");
-    private static final Map<String, Object> STOP_ON_FAILURE = Map.of("waybill.stop.on.failure", true);
+    private static final Map<String, Object> STOP_ON_FAILURE =
+            Map.of("waybill.stop.on.failure", true, "delivery.timeout.ms", 2000, "request.timeout.ms", 1000);
 
-    private Runnable whileSerializing = () -> {};
-    private final VirtualClock clock = new VirtualClock();
-    private RecordAccumulator accumulator;
+    private MetadataOnlyProducer producer;
 
     @Test
-    void aRecordIsNotParkedBehindOneThatFailedWhileItWasSerialized() {
-        RecordSender<String, String> sender = senderWithParkedRecord();
-        whileSerializing = this::expireUnrouted;
+    void aRecordDoesNotWaitBehindOneThatFailedWhileItWasSerialized() {
+        RecordSender<String, String> sender = senderWithUnroutedRecord();
+        producer.whileSerializing = () -> producer.runFor(2000);
 
         assertStopped(failureOf(sender.sendAsync(RECORD)));
     }
 
     @Test
     void sendDoesNotPassARecordThatFailedWhileItWaitedForMetadata() {
-        RecordSender<String, String> sender = senderWithParkedRecord();
-        clock.whileWaiting(this::expireParkedThenFindTopic);
+        RecordSender<String, String> sender = senderWithUnroutedRecord();
         CompletableFuture<Exception> heard = new CompletableFuture<>();
 
         assertThat(sender.send(RECORD, (position, error) -> heard.complete(error)))
@@ -64,18 +51,9 @@ class RecordSenderTest {
 
     @Test
     void aWriterDoesNotPassARecordThatFailedWhileItWaitedForMetadata() {
-        TopicWriter writer = senderWithParkedRecord().writer(TOPIC);
-        clock.whileWaiting(this::expireParkedThenFindTopic);
+        TopicWriter writer = senderWithUnroutedRecord().writer(TOPIC);
         CompletableFuture<Exception> heard = new CompletableFuture<>();
-        writer.listener(new TopicWriter.Listener() {
-            @Override
-            public void onWritten(int partition, int count) {}
-
-            @Override
-            public void onFailed(long id, ProducerRecord<byte[], byte[]> record, Exception error) {
-                heard.complete(error);
-            }
-        });
+        writer.listener(onFailure((record, error) -> heard.complete(error)));
 
         writer.write(1, null, 0, 0);
 
@@ -89,7 +67,7 @@ class RecordSenderTest {
 
         for (long returnsAtMs : List.of(2000, 4000, 5000, 5000)) {
             assertThat(sender.send(RECORD, null)).isDone();
-            assertThat(Nanos.toMs(clock.nanos())).isEqualTo(returnsAtMs);
+            assertThat(producer.nowMs()).isEqualTo(returnsAtMs);
         }
     }
 
@@ -110,17 +88,17 @@ class RecordSenderTest {
     @Test
     void sendAsyncDoesNotThrowWhenAnInterceptorReturnsNull() {
         RecordSender<String, String> sender = sender(Map.of("interceptor.classes", ReturnsNull.class.getName()));
-        CompletableFuture<Exception> doomsTransaction = new CompletableFuture<>();
-        accumulator.onFailure(doomsTransaction::complete);
+        Transaction transaction = new Transaction();
+        producer.shared.sendState.setTransaction(transaction, null);
 
         assertThat(failureOf(sender.sendAsync(RECORD))).hasMessageContaining("interceptor");
-        assertThat(doomsTransaction).isCompleted();
+        assertThat(transaction.error()).hasMessageContaining("interceptor");
     }
 
     @Test
     void sendAsyncReportsASerializersErrorAsAFailureThatCounts() {
         RecordSender<String, String> sender = sender(STOP_ON_FAILURE);
-        whileSerializing = () -> {
+        producer.whileSerializing = () -> {
             throw new StackOverflowError();
         };
 
@@ -131,32 +109,83 @@ class RecordSenderTest {
         assertStopped(failureOf(sender.sendAsync(RECORD)));
     }
 
-    private RecordSender<String, String> senderWithParkedRecord() {
+    @Test
+    void aWriterDoesNotBlameARecordForTheOneThatFailedItsTransaction() {
+        TopicWriter writer = sender(Map.of("max.request.size", 100)).writer(TOPIC);
+        producer.topics.put(TOPIC, 1);
+        producer.shared.sendState.setTransaction(new Transaction(), null);
+        writer.write(1, new byte[200], 0, 200);
+
+        Throwable thrown = catchThrowable(() -> writer.write(2, new byte[1], 0, 1));
+
+        assertThat(thrown).hasCauseInstanceOf(RecordTooLargeException.class);
+        assertThat(DeliveryFailure.of(thrown).orElseThrow().recordRefused()).isFalse();
+    }
+
+    @Test
+    void aWriterDropsTheWholeRecordWhenAnyOfItsCallsThrows() {
+        byte[] bytes = new byte[200];
+        List<ProducerRecord<byte[], byte[]>> refused = new ArrayList<>();
+        TopicWriter writer = sender(Map.of("max.request.size", 100))
+                .writer(TOPIC)
+                .listener(onFailure((record, error) -> refused.add(record)));
+        producer.topics.put(TOPIC, 1);
+        List<Runnable> mistakes = List.of(
+                () -> writer.timestamp(-1),
+                () -> writer.partition(-1),
+                () -> writer.key(bytes, 199, 2),
+                () -> writer.header(bytes, -1, 1, null, 0, 0),
+                () -> writer.header(bytes, 0, 1, bytes, 0, 201),
+                () -> writer.header(null, 0, 0, null, 0, 0),
+                () -> writer.write(1, bytes, 1, 200));
+
+        for (Runnable mistake : mistakes) {
+            writer.key(bytes, 0, 1).header(bytes, 0, 1, null, 0, 0).timestamp(5).partition(0);
+            assertThatThrownBy(mistake::run).isInstanceOf(RuntimeException.class);
+            writer.write(2, bytes, 0, 200);
+        }
+
+        assertThat(refused).hasSameSizeAs(mistakes).allSatisfy(record -> {
+            assertThat(record.key()).isNull();
+            assertThat(record.headers()).isEmpty();
+            assertThat(record.timestamp()).isNull();
+            assertThat(record.partition()).isNull();
+        });
+    }
+
+    private static TopicWriter.Listener onFailure(BiConsumer<ProducerRecord<byte[], byte[]>, Exception> action) {
+        return new TopicWriter.Listener() {
+            @Override
+            public void onWritten(int partition, int count) {}
+
+            @Override
+            public void onFailed(long id, ProducerRecord<byte[], byte[]> record, Exception error) {
+                action.accept(record, error);
+            }
+        };
+    }
+
+    /** The record expires in a second, and the topic is created as it does. */
+    private RecordSender<String, String> senderWithUnroutedRecord() {
         RecordSender<String, String> sender = sender(STOP_ON_FAILURE);
-        assertThat(sender.sendAsync(RECORD)).isNotDone();
+        CompletableFuture<RecordMetadata> first = sender.sendAsync(RECORD);
+        first.whenComplete((position, error) -> producer.topics.put(TOPIC, 1));
+        producer.runFor(1000);
+        assertThat(first).isNotDone();
         return sender;
-    }
-
-    private void expireUnrouted() {
-        accumulator.topic(TOPIC).awaitingMetadata().expire(Nanos.LONGEST);
-    }
-
-    private void expireParkedThenFindTopic() {
-        expireUnrouted();
-        PartitionLayout partition = new PartitionLayout(1, 0, List.of(1), List.of(1), List.of());
-        accumulator.topic(TOPIC).found(new TopicLayout(TOPIC, List.of(partition), Map.of(), null), 0);
     }
 
     private void assertStopped(Throwable error) {
         assertThat(error).hasMessageContaining("waybill.stop.on.failure");
-        assertThat(accumulator.incomplete().totals().pending()).isZero();
+        assertThat(producer.shared.incomplete.totals().pending()).isZero();
     }
 
     private DeliveryFailure serializerFailure(RuntimeException thrown) {
-        whileSerializing = () -> {
+        RecordSender<String, String> sender = sender(Map.of());
+        producer.whileSerializing = () -> {
             throw thrown;
         };
-        return DeliveryFailure.of(failureOf(sender(Map.of()).sendAsync(RECORD))).orElseThrow();
+        return DeliveryFailure.of(failureOf(sender.sendAsync(RECORD))).orElseThrow();
     }
 
     private static Throwable failureOf(CompletableFuture<RecordMetadata> future) {
@@ -165,24 +194,8 @@ class RecordSenderTest {
     }
 
     private RecordSender<String, String> sender(Map<String, Object> more) {
-        Map<String, Object> given = new HashMap<>(more);
-        given.put("bootstrap.servers", "127.0.0.1:9092");
-        given.put("metric.reporters", "");
-        Serializer<String> keys = new StringSerializer();
-        Serializer<String> values = (topic, value) -> {
-            whileSerializing.run();
-            return keys.serialize(topic, value);
-        };
-        ProducerConfig config = Configs.parse(given, keys, values);
-        accumulator = new RecordAccumulator(
-                SettingsReader.read(config),
-                new IncompleteBatches(clock, new ImmediateCallbacks(), ProducerListener.NONE),
-                new Mailbox(() -> {}),
-                Runnable::run,
-                ProducerListener.NONE,
-                new Random(1));
-        return new RecordSender<>(
-                accumulator, new Plugins<>(config, "test", keys, values, new ProducerMetrics(config, "test")));
+        producer = new MetadataOnlyProducer(more);
+        return producer.sender;
     }
 
     /** A mistaken attempt to filter records. */

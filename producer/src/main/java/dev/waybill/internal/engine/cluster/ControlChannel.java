@@ -67,6 +67,11 @@ public final class ControlChannel {
         return obstacle == null ? null : "no end yet to " + obstacle;
     }
 
+    /** Whether a connection has failed since a broker last answered. */
+    boolean hasFailed() {
+        return !failures.isEmpty();
+    }
+
     public void checkTimeouts() {
         if (current != null) {
             current.checkTimeouts();

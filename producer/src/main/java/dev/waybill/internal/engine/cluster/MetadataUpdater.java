@@ -5,6 +5,7 @@ import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.engine.connection.ErrorAdvice;
 import dev.waybill.internal.engine.connection.ResponseHandler;
+import dev.waybill.internal.engine.connection.Stalls;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.TopicLayout;
@@ -34,6 +35,9 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     /** After this many refreshes in a row that brought no news, another broker is asked. */
     private static final int REFRESHES_PER_BROKER = 4;
 
+    /** How old the cluster's last answer may be before a look at the producer's health has it asked again. */
+    private static final long PROBE_AFTER_NS = 2000 * Nanos.PER_MS;
+
     private static final Logger LOG = LoggerFactory.getLogger(MetadataUpdater.class);
 
     private final EngineContext context;
@@ -41,7 +45,9 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     private final ControlChannel control;
     private final TopicConfigFetcher configFetcher;
     private final Consumer<String> clusterListener;
+    /** Every topic that is followed or has existed. The id of one that existed tells whether it is re-created. */
     private final Map<String, TrackedTopic> everSeen = new HashMap<>();
+
     private final Map<String, TrackedTopic> followed = new LinkedHashMap<>();
 
     /** Topics that are asked for at once, and on their own, because a sender has only now begun to wait. */
@@ -55,6 +61,12 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     private long refreshedNs;
     private long needingSinceNs = Nanos.NEVER;
 
+    /** Whether an answer is wanted, about no topic if need be, only to know that the cluster is there. */
+    private boolean probing;
+
+    private long answeredNs = -PROBE_AFTER_NS;
+    private long unansweredSinceNs = Nanos.NEVER;
+
     /** Makes an updater that tells {@code clusterListener} the cluster's id whenever that is news. */
     public MetadataUpdater(EngineContext context, ControlChannel control, Consumer<String> clusterListener) {
         this.context = context;
@@ -66,24 +78,49 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     }
 
     /** Notes that records are going to a topic, and follows it if it was not followed. */
-    public TrackedTopic use(Topic topic) {
-        TrackedTopic tracked = followed.get(topic.name());
+    public TrackedTopic use(String name) {
+        TrackedTopic tracked = followed.get(name);
         if (tracked == null) {
-            tracked = everSeen.computeIfAbsent(topic.name(), name -> new TrackedTopic(context, topic));
-            followed.put(topic.name(), tracked);
-            newTopics.add(topic.name());
+            tracked = everSeen.computeIfAbsent(name, this::track);
+            followed.put(name, tracked);
+            newTopics.add(name);
         }
         tracked.used();
         configFetcher.consider(tracked);
         return tracked;
     }
 
-    /** A sender waits for this topic's metadata, or has parked a record. */
-    public void wanted(Topic topic) {
-        use(topic).expireUnrouted();
-        if (topic.isLacking() && !newTopics.contains(topic.name())) {
+    private TrackedTopic track(String name) {
+        return new TrackedTopic(context, context.shared().metadata.topic(name), () -> refreshUnlessNew(name));
+    }
+
+    private void refreshUnlessNew(String name) {
+        if (!newTopics.contains(name)) {
             refresh();
         }
+    }
+
+    /**
+     * A caller waits for this topic's metadata, or has handed over a record for it.
+     *
+     * @param refusal what such records must fail with because the producer sends nothing now, or null
+     */
+    public void wanted(Topic topic, int partition, long sinceNs, @Nullable KafkaException refusal) {
+        TopicPublisher publisher = use(topic.name()).publisher;
+        if (refusal != null) {
+            publisher.failUnrouted(refusal);
+        }
+        publisher.wanted(partition, sinceNs);
+    }
+
+    /** Fails every record that waits for metadata. */
+    public void failUnrouted(KafkaException cause) {
+        followed.values().forEach(tracked -> tracked.publisher.failUnrouted(cause));
+    }
+
+    /** Finds out whether the cluster is there, unless it has just answered. */
+    public void probe() {
+        probing |= context.now() - answeredNs >= PROBE_AFTER_NS;
     }
 
     /** Asks for new metadata as soon as the back-off allows. */
@@ -122,18 +159,26 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
 
     public void work() {
         configFetcher.work();
-        if (followed.isEmpty()) {
-            return;
-        }
-        stale |= !asking && context.timers().reached(refreshedNs + settings.maxAgeNs());
-        if (asking || stale || !newTopics.isEmpty()) {
+        probing |= control.hasFailed();
+        stale = !followed.isEmpty()
+                && (stale || (!asking && context.timers().reached(refreshedNs + settings.maxAgeNs())));
+        if (asking || stale || probing || !newTopics.isEmpty()) {
             needingSinceNs = Math.min(needingSinceNs, context.now());
             if (settings.rebootstrap() && context.timers().reached(needingSinceNs + maxWaitNs())) {
                 needingSinceNs = context.now();
                 control.rebootstrap();
             }
             ask();
-            context.accumulator().setClusterTrouble(control.trouble());
+            showTrouble();
+        }
+    }
+
+    private void showTrouble() {
+        String trouble = control.trouble();
+        context.shared().metadata.setClusterTrouble(trouble);
+        if (trouble != null) {
+            unansweredSinceNs = Math.min(unansweredSinceNs, context.now());
+            context.stalls().put(Stalls.CLUSTER, unansweredSinceNs, "an answer from the cluster: " + trouble);
         }
     }
 
@@ -142,14 +187,15 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     }
 
     private void ask() {
-        boolean everything = stale && context.timers().reached(notBeforeNs);
-        if (asking || !(everything || !newTopics.isEmpty())) {
+        boolean due = (stale || probing) && context.timers().reached(notBeforeNs);
+        boolean everything = stale && due;
+        if (asking || !(due || !newTopics.isEmpty())) {
             return;
         }
         if (everything) {
             dropIdleTopics();
         }
-        Connection connection = followed.isEmpty() ? null : control.connection();
+        Connection connection = control.connection();
         if (connection == null) {
             return;
         }
@@ -169,13 +215,14 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
                 followed.remove(tracked.topic.name());
                 newTopics.remove(tracked.topic.name());
                 tracked.clear(null);
-                tracked.topic.forget();
+                tracked.publisher.forget();
+                if (tracked.publisher.buffers.isEmpty()
+                        && context.shared().metadata.tryDrop(tracked.topic)) {
+                    everSeen.remove(tracked.topic.name());
+                }
             } else if (tracked.isUnasked()) {
-                tracked.topic.forgetWishes();
+                tracked.publisher.forgetDemand();
             }
-        }
-        if (followed.isEmpty()) {
-            needingSinceNs = Nanos.NEVER;
         }
     }
 
@@ -220,7 +267,11 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
         brokers = Collections.unmodifiableMap(listed);
         control.reached(brokers.values());
         needingSinceNs = Nanos.NEVER;
-        context.accumulator().setClusterTrouble(null);
+        probing = false;
+        answeredNs = context.now();
+        unansweredSinceNs = Nanos.NEVER;
+        context.stalls().remove(Stalls.CLUSTER);
+        context.shared().metadata.setClusterTrouble(null);
         context.listener().metadataUpdated();
         boolean news = brokersChanged;
         for (Metadata.Topic described : reply.topics()) {
@@ -262,24 +313,22 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
                         topic.name(),
                         described.partitions().size());
             }
-            topic.found(
-                    new TopicLayout(
-                            topic.name(),
-                            tracked.partitions(),
-                            brokers,
-                            context.cluster().id()),
-                    context.now());
+            tracked.publisher.found(new TopicLayout(
+                    topic.name(),
+                    tracked.partitions(),
+                    brokers,
+                    context.cluster().id()));
             configFetcher.consider(tracked);
-            stale |= topic.isLacking();
+            stale |= tracked.publisher.isLacking();
             return news;
         }
         KafkaException refusal = refusal(topic.name(), described.error());
         tracked.clear(refusal);
         if (refusal == null) {
             tracked.awaitsCreation |= settings.createTopics() && tracked.id().equals(Uuid.ZERO_UUID);
-            topic.missing(absence(topic.name(), described.error()));
+            tracked.publisher.missing(absence(topic.name(), described.error()));
         } else {
-            topic.refuse(refusal);
+            tracked.publisher.refuse(refusal);
         }
         stale = true;
         return false;
@@ -305,7 +354,7 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
         for (TrackedTopic tracked : followed.values()) {
             if (!tracked.isKnown()) {
                 tracked.clear(cause);
-                tracked.topic.refuse(cause);
+                tracked.publisher.refuse(cause);
                 tracked.tellWatchers();
                 stale = true;
             }

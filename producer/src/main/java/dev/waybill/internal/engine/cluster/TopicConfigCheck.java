@@ -1,8 +1,8 @@
 package dev.waybill.internal.engine.cluster;
 
-import dev.waybill.internal.buffer.MemoryBudget;
-import dev.waybill.internal.buffer.Topic;
+import dev.waybill.internal.buffer.TopicBuffers;
 import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.model.PartitionLayout;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
@@ -30,7 +30,7 @@ public final class TopicConfigCheck {
     private static final Logger LOG = LoggerFactory.getLogger(TopicConfigCheck.class);
 
     private final EngineContext context;
-    private final Topic topic;
+    private final TopicBuffers topic;
     private final Settings.Delivery delivery;
     private int minInSync = UNKNOWN;
     private int maxBatchBytes = UNKNOWN;
@@ -40,7 +40,7 @@ public final class TopicConfigCheck {
     private boolean warned;
     private @Nullable KafkaException refusal;
 
-    TopicConfigCheck(EngineContext context, Topic topic) {
+    TopicConfigCheck(EngineContext context, TopicBuffers topic) {
         this.context = context;
         this.topic = topic;
         this.delivery = context.settings().delivery();
@@ -101,7 +101,7 @@ public final class TopicConfigCheck {
         minInSync = positive(values.get(MIN_IN_SYNC));
         maxBatchBytes = positive(values.get(MAX_BATCH));
         if (maxBatchBytes != UNKNOWN) {
-            topic.setBatchLimit(Math.min(context.accumulator().batchCeiling(), maxBatchBytes));
+            topic.setBatchLimit(Math.min(topic.batchCeiling(), maxBatchBytes));
         }
         int replicas = partitions.stream()
                 .mapToInt(partition -> partition.replicas().size())

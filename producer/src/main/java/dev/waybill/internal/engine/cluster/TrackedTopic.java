@@ -2,7 +2,6 @@ package dev.waybill.internal.engine.cluster;
 
 import dev.waybill.internal.buffer.Topic;
 import dev.waybill.internal.engine.connection.EngineContext;
-import dev.waybill.internal.engine.connection.Timers;
 import dev.waybill.internal.model.PartitionLayout;
 import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.wire.Metadata;
@@ -15,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** The engine's knowledge of one topic, merged from brokers of which any may be stale. */
 public final class TrackedTopic {
     final Topic topic;
+    final TopicPublisher publisher;
     final TopicConfigCheck configCheck;
 
     /** Whether a broker that was allowed to create the topic has said that it does not exist. */
     boolean awaitsCreation;
 
     private final EngineContext context;
-    private final Timers.Timer awaitingMetadataTimer;
+
     private final IntrusiveList<Runnable> watchers = new IntrusiveList<>();
     private final List<PartitionLayout> partitions = new ArrayList<>();
     private Uuid id = Uuid.ZERO_UUID;
@@ -29,11 +29,16 @@ public final class TrackedTopic {
     private @Nullable KafkaException refusal;
     private long lastUsedNs;
 
-    TrackedTopic(EngineContext context, Topic topic) {
+    TrackedTopic(EngineContext context, Topic topic, Runnable refresh) {
         this.context = context;
         this.topic = topic;
-        this.configCheck = new TopicConfigCheck(context, topic);
-        this.awaitingMetadataTimer = context.timers().timer(this::expireUnrouted);
+        this.publisher = new TopicPublisher(context, topic, refresh);
+        this.configCheck = new TopicConfigCheck(context, publisher.buffers);
+    }
+
+    /** What a record for this partition waits for while the topic is not known to have it, to follow those words. */
+    public String waitingFor(int partition) {
+        return context.shared().metadata.waitingFor(topic, partition);
     }
 
     /** Zero if the brokers give none. */
@@ -73,22 +78,17 @@ public final class TrackedTopic {
         lastUsedNs = context.now();
     }
 
-    void expireUnrouted() {
-        awaitingMetadataTimer.fireBy(topic.awaitingMetadata().expire(context.now()));
-    }
-
     boolean isIdle() {
-        return watchers.isEmpty() && isUnasked() && idleFor(lastUsedNs, 0);
+        return watchers.isEmpty() && isUnasked() && context.now() - lastUsedNs > maxIdleNs();
     }
 
-    /** Whether no sender has lately waited for partitions that the topic lacks. */
+    /** Whether no caller has lately waited for partitions that the topic lacks. */
     boolean isUnasked() {
-        long maxWaitNs = topic.isLacking() ? context.settings().delivery().sendWaitNs() : 0;
-        return topic.awaitingMetadata().isEmpty() && idleFor(topic.lastAskedNs(), maxWaitNs);
+        return publisher.isUnaskedFor(maxIdleNs());
     }
 
-    private boolean idleFor(long sinceNs, long extraNs) {
-        return context.now() - sinceNs > context.settings().metadata().maxIdleNs() + extraNs;
+    private long maxIdleNs() {
+        return context.settings().metadata().maxIdleNs();
     }
 
     boolean isKnown() {

@@ -1,21 +1,33 @@
 package dev.waybill.internal.engine.connection;
 
-import dev.waybill.internal.buffer.RecordAccumulator;
+import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.link.Network;
 import dev.waybill.internal.model.Backoff;
 import dev.waybill.internal.model.ProducerListener;
 import dev.waybill.internal.model.Settings;
 import java.util.Random;
+import java.util.concurrent.Executor;
 
-/** What every part of the engine works with. All of the outside world comes in through here. */
+/**
+ * What every part of the engine works with. All of the outside world comes in through here.
+ *
+ * @param workers run compression and the application's partitioner, never inside the engine
+ */
 public record EngineContext(
-        RecordAccumulator accumulator, Network network, Timers timers, ClusterInfo cluster, Random random) {
+        SharedState shared,
+        Network network,
+        Executor workers,
+        Timers timers,
+        ClusterInfo cluster,
+        Stalls stalls,
+        Random random) {
+
     public Settings settings() {
-        return accumulator.settings();
+        return shared.settings;
     }
 
     public ProducerListener listener() {
-        return accumulator.listener();
+        return shared.listener;
     }
 
     public long now() {

@@ -10,9 +10,13 @@ import java.util.TreeSet;
  * until it fires.
  */
 public final class Timers {
+    /** When thousands of partitions are due together, the sockets get a turn after this many. */
+    private static final int MOST_FIRED_PER_TURN = 256;
+
     private final TreeSet<Timer> scheduled =
             new TreeSet<>(Comparator.<Timer>comparingLong(timer -> timer.dueNs).thenComparingLong(timer -> timer.id));
     private long timersMade;
+    private int firedThisTurn;
     private long nowNs;
     private long wakeNs = Nanos.NEVER;
 
@@ -22,6 +26,7 @@ public final class Timers {
 
     public void setTime(long nowNs) {
         this.nowNs = nowNs;
+        firedThisTurn = 0;
     }
 
     /** Whether that time has come. If not, there will be another pass when it does. */
@@ -45,7 +50,8 @@ public final class Timers {
     /** Starts a pass: forgets what the last one waited for, and fires the timers that are due. */
     public void beginPass() {
         wakeNs = Nanos.NEVER;
-        while (!scheduled.isEmpty() && scheduled.first().dueNs <= nowNs) {
+        while (!scheduled.isEmpty() && scheduled.first().dueNs <= nowNs && firedThisTurn < MOST_FIRED_PER_TURN) {
+            firedThisTurn++;
             Timer due = scheduled.first();
             scheduled.remove(due);
             due.dueNs = Nanos.NEVER;
@@ -55,7 +61,8 @@ public final class Timers {
 
     /** When the next pass is needed, or {@link Nanos#NEVER}. */
     public long nextNs() {
-        return scheduled.isEmpty() ? wakeNs : Math.min(wakeNs, scheduled.first().dueNs);
+        long timerNs = scheduled.isEmpty() ? Nanos.NEVER : scheduled.first().dueNs;
+        return Math.min(wakeNs, firedThisTurn < MOST_FIRED_PER_TURN ? timerNs : Math.max(timerNs, nowNs + 1));
     }
 
     /** An action that is run once for each time it is set. It is never cancelled, so it must check what is due. */
@@ -66,6 +73,11 @@ public final class Timers {
 
         private Timer(Runnable action) {
             this.action = action;
+        }
+
+        /** Makes it fire as soon as the sockets have had a turn. Time stands still until then. */
+        public void fireNextTurn() {
+            fireBy(nowNs + 1);
         }
 
         /** Makes it fire no later than this. */

@@ -1,5 +1,6 @@
 package dev.waybill.internal.engine.produce;
 
+import dev.waybill.internal.buffer.PartitionBuffer;
 import dev.waybill.internal.buffer.ProducerBatch;
 import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.EngineContext;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * ones along, they would come back in their turn and do the same, and no batch would ever grow.
  */
 final class BrokerSender {
+    final PartitionBuffer.Leader asLeader = new PartitionBuffer.Leader();
+
     private final EngineContext context;
     private final Sender sender;
     private final Settings settings;
@@ -132,7 +135,7 @@ final class BrokerSender {
         if (isAutomatic()) {
             return !isLingering();
         }
-        return context.accumulator().budget().isWanted()
+        return context.shared().budget.isWanted()
                 || context.timers().reached(oldestOpenedNs + settings.batching().lingerNs());
     }
 
@@ -228,7 +231,7 @@ final class BrokerSender {
             // Judged before the verdicts go out, since a caller who waited for one will send again at once.
             if (waiting.isEmpty()
                     && !sender.compressor().isBusy()
-                    && context.accumulator().mailbox().isEmpty()) {
+                    && context.shared().mailbox.isEmpty()) {
                 linger.relax();
             }
             context.listener().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());

@@ -1,6 +1,7 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.buffer.RecordAccumulator;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.wire.codec.Codec;
 import dev.waybill.internal.wire.codec.Compression;
 import java.util.ArrayDeque;
@@ -9,18 +10,22 @@ import org.apache.kafka.common.KafkaException;
 
 /** Has workers compress sealed batches, each once, with codecs that are reused. */
 final class Compressor {
-    private final RecordAccumulator accumulator;
+    private final EngineContext context;
     private final Compression kind;
+
+    @GuardedBy("this")
     private final ArrayDeque<Codec> idle = new ArrayDeque<>();
+
+    @GuardedBy("this")
     private boolean closed;
 
     /** The engine's own count of batches that are with a worker. */
     private int busy;
 
-    Compressor(RecordAccumulator accumulator) {
-        this.accumulator = accumulator;
-        this.kind = Compression.valueOf(
-                accumulator.settings().batching().compression().toUpperCase(Locale.ROOT));
+    Compressor(EngineContext context) {
+        this.context = context;
+        this.kind =
+                Compression.valueOf(context.settings().batching().compression().toUpperCase(Locale.ROOT));
         // A native library that cannot load should fail the producer's construction, not its first record.
         giveBack(borrow());
     }
@@ -44,18 +49,18 @@ final class Compressor {
     void compress(OutgoingBatch outgoing, Runnable whenDone) {
         outgoing.compressionState = OutgoingBatch.CompressionState.COMPRESSING;
         busy++;
-        accumulator.workers().execute(() -> {
+        context.workers().execute(() -> {
             try {
                 Codec codec = borrow();
                 outgoing.batchBuffer.compress(kind, codec);
                 giveBack(codec);
-                accumulator.mailbox().post(() -> {
+                context.shared().mailbox.post(() -> {
                     outgoing.compressionState = OutgoingBatch.CompressionState.DONE;
                     busy--;
                     whenDone.run();
                 });
             } catch (RuntimeException | Error failure) {
-                accumulator.mailbox().post(() -> {
+                context.shared().mailbox.post(() -> {
                     throw new KafkaException("Compressing with " + kind + " failed", failure);
                 });
             }
@@ -68,7 +73,7 @@ final class Compressor {
                 return idle.removeLast();
             }
         }
-        return kind.newCodec(accumulator.settings().batching().compressionLevel());
+        return kind.newCodec(context.settings().batching().compressionLevel());
     }
 
     private synchronized void giveBack(Codec codec) {

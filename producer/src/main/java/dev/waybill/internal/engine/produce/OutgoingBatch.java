@@ -117,7 +117,7 @@ final class OutgoingBatch {
     void fail(KafkaException cause, boolean recordRefused) {
         Outcome outcome = inDoubt || inFlight ? Outcome.UNKNOWN : Outcome.NOT_WRITTEN;
         String error = lastError == null ? null : lastError.name();
-        batch.seal();
+
         batch.keepFailed(indexes, batchBuffer);
         resolve(Verdict.failed(cause, Failure.after(outcome, attempts, broker, error, recordRefused)));
     }

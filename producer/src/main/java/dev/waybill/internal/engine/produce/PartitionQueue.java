@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's batches in send order. Every verdict is given here, and callbacks leave here in that order too. */
 final class PartitionQueue {
+    /** How soon to look again at a batch whose last sender lost its core in the middle of an append. */
+    static final long SEAL_RETRY_NS = Nanos.PER_MS / 2;
+
     private final EngineContext context;
     private final ProducerIdManager producerIds;
     private final PartitionBuffer partitionBuffer;
@@ -65,7 +68,8 @@ final class PartitionQueue {
     /** Fails a batch and, under {@code waybill.stop.on.failure}, all that follow it. */
     void fail(OutgoingBatch outgoing, KafkaException cause, boolean recordRefused) {
         // The partition buffer stops first, so that no sender who hears of the failure can still slip a record in.
-        KafkaException stopped = context.accumulator().stopAfter(partitionBuffer.topic(), partitionBuffer, cause);
+        KafkaException stopped =
+                context.shared().failures.stopAfter(partitionBuffer.partition().topic(), partitionBuffer, cause);
         List<OutgoingBatch> followers = stopped == null ? List.of() : after(outgoing);
         failAlone(outgoing, cause, recordRefused);
         if (stopped != null) {
@@ -83,11 +87,22 @@ final class PartitionQueue {
     }
 
     private void failAlone(OutgoingBatch outgoing, KafkaException cause, boolean recordRefused) {
-        batches.remove(outgoing);
-        sequences.abandon(outgoing);
-        producerIds.batchFailed(cause, outgoing.attempts() > 0);
-        outgoing.fail(cause, recordRefused);
-        reportInOrder();
+        if (batches.remove(outgoing)) {
+            sequences.abandon(outgoing);
+            producerIds.batchFailed(cause, outgoing.attempts() > 0);
+            failOnceSealed(outgoing, cause, recordRefused);
+        }
+    }
+
+    private void failOnceSealed(OutgoingBatch outgoing, KafkaException cause, boolean recordRefused) {
+        if (outgoing.batch.seal()) {
+            outgoing.fail(cause, recordRefused);
+            reportInOrder();
+        } else {
+            context.timers()
+                    .timer(() -> failOnceSealed(outgoing, cause, recordRefused))
+                    .fireBy(context.now() + SEAL_RETRY_NS);
+        }
     }
 
     private List<OutgoingBatch> after(OutgoingBatch outgoing) {
@@ -132,7 +147,7 @@ final class PartitionQueue {
                 unreported.remove(batch);
                 batch.batchResult().report();
             } else {
-                nextNs = Math.min(nextNs, batch.deadlineNs());
+                nextNs = Math.min(nextNs, Math.max(batch.deadlineNs(), context.now() + SEAL_RETRY_NS));
             }
         }
         return nextNs;

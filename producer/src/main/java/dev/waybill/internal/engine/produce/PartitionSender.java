@@ -61,7 +61,7 @@ final class PartitionSender {
         this.queue = new PartitionQueue(context, producerIds, partitionBuffer, sequences);
         this.errorHandler =
                 new ProduceErrorHandler(context, sender, partitionBuffer.partition(), topic, queue, sequences);
-        this.stallDetector = new StallDetector(context, sender.stalls(), partitionBuffer);
+        this.stallDetector = new StallDetector(context, partitionBuffer);
         this.timer = context.timers().timer(this::onTimer);
     }
 
@@ -101,9 +101,10 @@ final class PartitionSender {
         }
         offeredTo = leader;
         if (leader != null && next != null) {
+            partitionBuffer.setLeader(leader.asLeader);
             leader.offer(this, next.batch);
         }
-        partitionBuffer.setBacklog(queue.batches().size());
+        partitionBuffer.setQueuedBatches(queue.batches().size());
         if (active && queue.isEmpty()) {
             rest();
         }
@@ -172,7 +173,12 @@ final class PartitionSender {
             timer.fireBy(errorHandler.retryNs());
             return null;
         }
-        return delivery.idempotent() ? sequences.next(queue.batches(), inFlight) : firstWaiting();
+        OutgoingBatch next = delivery.idempotent() ? sequences.next(queue.batches(), inFlight) : firstWaiting();
+        if (next != null && next.batch.isClosed() && !next.batch.isSealed()) {
+            timer.fireBy(context.now() + PartitionQueue.SEAL_RETRY_NS);
+            return null;
+        }
+        return next;
     }
 
     private @Nullable OutgoingBatch firstWaiting() {
@@ -194,7 +200,7 @@ final class PartitionSender {
     void sealNext() {
         OutgoingBatch outgoing = next();
         if (outgoing != null) {
-            outgoing.batch.seal();
+            boolean unused = outgoing.batch.seal();
         }
         advance();
     }
@@ -206,8 +212,7 @@ final class PartitionSender {
         if (outgoing == null || (sender.compressor().isEnabled() && !outgoing.batch.isSealed())) {
             return null;
         }
-        outgoing.batch.seal();
-        if (!sender.compressor().isCompressed(outgoing, advance)) {
+        if (!outgoing.batch.seal() || !sender.compressor().isCompressed(outgoing, advance)) {
             return null;
         }
         if (outgoing.attempts() == 0
@@ -283,7 +288,7 @@ final class PartitionSender {
     }
 
     private TimeoutException expiry(OutgoingBatch outgoing, String waitingFor) {
-        outgoing.batch.seal();
+        boolean unused = outgoing.batch.seal();
         return new TimeoutException("Expiring " + outgoing.count() + " record(s) for " + partition() + " after "
                 + Nanos.toMs(context.now() - outgoing.batch.openedNs())
                 + " ms (delivery.timeout.ms). It was waiting for "
@@ -294,7 +299,7 @@ final class PartitionSender {
         PartitionLayout layout = topic.partition(partition().partition());
         BrokerSender leader = leader();
         if (layout == null) {
-            return partitionBuffer.topic().waitingFor(partition().partition());
+            return topic.waitingFor(partition().partition());
         } else if (leader == null) {
             return "a leader: " + partition() + " has no leader. Bring back one of brokers " + layout.replicas();
         } else if (topic.configCheck().holdsRecords()) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.KafkaException;
 
 /**
  * Takes batches from their partition buffers to their verdicts. It owns a sender for each partition and each broker in
@@ -28,25 +29,23 @@ public final class Sender {
     private final ProducerIdManager producerIds;
     private final Compressor compressor;
     private final RetryLog retryLog;
-    private final Stalls stalls = new Stalls();
+
     private final Map<PartitionBuffer, PartitionSender> partitions = new HashMap<>();
     private final IntrusiveList<PartitionSender> active = new IntrusiveList<>();
     private final Map<Endpoint, BrokerSender> brokers = new LinkedHashMap<>();
+    private boolean retiredWhileLingering;
 
     public Sender(EngineContext context, MetadataUpdater metadataUpdater, ProducerIdManager producerIds) {
         this.context = context;
         this.metadataUpdater = metadataUpdater;
         this.producerIds = producerIds;
-        this.compressor = new Compressor(context.accumulator());
+        this.compressor = new Compressor(context);
         this.retryLog = new RetryLog(context);
     }
 
-    public Stalls stalls() {
-        return stalls;
-    }
-
     public void add(ProducerBatch batch) {
-        TrackedTopic topic = metadataUpdater.use(batch.partitionBuffer().topic());
+        TrackedTopic topic =
+                metadataUpdater.use(batch.partitionBuffer().partition().topic());
         PartitionSender partition = partitions.get(batch.partitionBuffer());
         if (partition == null) {
             partition = new PartitionSender(context, this, batch.partitionBuffer(), topic);
@@ -65,9 +64,9 @@ public final class Sender {
     /** Sends what is due, which with {@code flushing} is everything. */
     public void work(boolean flushing) {
         if (producerIds.takeChange()) {
-            advanceAll();
+            applyProducerState();
         }
-        boolean hurried = context.accumulator().mailbox().takeHurry();
+        boolean hurried = context.shared().mailbox.takeHurry();
         for (BrokerSender broker : List.copyOf(brokers.values())) {
             if (hurried) {
                 broker.hurry();
@@ -78,13 +77,14 @@ public final class Sender {
         }
     }
 
-    /** Whether the engine will have a pass within moments, at which newly opened batches would first be due. */
-    public boolean isLingering() {
-        boolean lingering = false;
+    /** Tells each broker's senders whether it lingers, and says whether one has just ceased to. */
+    public boolean publishLingering() {
+        boolean ceased = retiredWhileLingering;
+        retiredWhileLingering = false;
         for (BrokerSender broker : brokers.values()) {
-            lingering |= broker.isLingering();
+            ceased |= broker.asLeader.setLingering(broker.isLingering());
         }
-        return lingering;
+        return ceased;
     }
 
     private void retireIfGone(BrokerSender broker) {
@@ -97,6 +97,7 @@ public final class Sender {
         boolean mayGiveUp = context.settings().delivery().idempotent();
         if (!broker.hasWork() || (mayGiveUp && connection.silenceNs() > DROPPED_BROKER_GRACE_NS)) {
             brokers.remove(broker.endpoint());
+            retiredWhileLingering |= broker.asLeader.setLingering(false);
             connection.close(listed == null ? "the cluster no longer lists that broker" : "it has a new address");
         }
     }
@@ -119,10 +120,14 @@ public final class Sender {
     public void stop() {
         compressor.close();
         List.copyOf(brokers.values()).forEach(broker -> broker.connection().close("the producer has stopped"));
-        advanceAll();
+        applyProducerState();
     }
 
-    private void advanceAll() {
+    private void applyProducerState() {
+        KafkaException refusal = producerIds.refusal();
+        if (refusal != null) {
+            metadataUpdater.failUnrouted(refusal);
+        }
         active.members().forEach(PartitionSender::advance);
     }
 

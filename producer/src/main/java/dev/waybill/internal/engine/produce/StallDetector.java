@@ -3,6 +3,8 @@ package dev.waybill.internal.engine.produce;
 import dev.waybill.internal.buffer.PartitionBuffer;
 import dev.waybill.internal.buffer.ProducerBatch;
 import dev.waybill.internal.engine.connection.EngineContext;
+import dev.waybill.internal.engine.connection.Stalls;
+import dev.waybill.internal.support.Nanos;
 
 /** Notices when one partition stops moving, and tells health, the memory budget and the sticky partitioner. */
 final class StallDetector {
@@ -12,9 +14,9 @@ final class StallDetector {
     private long progressNs;
     private boolean stalled;
 
-    StallDetector(EngineContext context, Stalls stalls, PartitionBuffer partitionBuffer) {
+    StallDetector(EngineContext context, PartitionBuffer partitionBuffer) {
         this.context = context;
-        this.stalls = stalls;
+        this.stalls = context.stalls();
         this.partitionBuffer = partitionBuffer;
     }
 
@@ -34,6 +36,7 @@ final class StallDetector {
         progressNs = sinceNs;
         stalls.put(partitionBuffer.partition(), sinceNs, waitingFor);
         partitionBuffer.setStalledSince(sinceNs);
+        context.shared().budget.setStalled(partitionBuffer.account(), true);
         return context.now() + Stalls.THRESHOLD_NS;
     }
 
@@ -46,7 +49,8 @@ final class StallDetector {
         if (stalled) {
             stalled = false;
             stalls.remove(partitionBuffer.partition());
-            partitionBuffer.setMoving();
+            partitionBuffer.setStalledSince(Nanos.NEVER);
+            context.shared().budget.setStalled(partitionBuffer.account(), false);
         }
     }
 

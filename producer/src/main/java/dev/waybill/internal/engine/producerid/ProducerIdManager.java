@@ -71,8 +71,8 @@ public class ProducerIdManager {
     public void halt(KafkaException cause) {
         if (halt == null) {
             halt = cause;
-            context.accumulator().sendState().fail(cause);
-            refused(cause);
+            context.shared().sendState.fail(cause);
+            changed();
         }
     }
 
@@ -89,7 +89,7 @@ public class ProducerIdManager {
 
     final void refuse(KafkaException cause) {
         refusal = cause;
-        refused(cause);
+        changed();
     }
 
     final void stopRefusing() {
@@ -99,10 +99,5 @@ public class ProducerIdManager {
     final void changed() {
         changed = true;
         context.timers().again();
-    }
-
-    private void refused(KafkaException cause) {
-        context.accumulator().topics().forEach(topic -> topic.awaitingMetadata().failAll(cause));
-        changed();
     }
 }

@@ -1,6 +1,7 @@
 package dev.waybill.internal.engine.producerid;
 
 import dev.waybill.internal.buffer.SendState;
+import dev.waybill.internal.buffer.Transaction;
 import dev.waybill.internal.completion.Exceptions;
 import dev.waybill.internal.engine.cluster.ControlChannel;
 import dev.waybill.internal.engine.connection.EngineContext;
@@ -78,7 +79,7 @@ public final class TransactionManager extends ProducerIdManager {
     public void halt(KafkaException cause) {
         if (!isHalted()) {
             super.halt(cause);
-            state.halted(SendState.errorState(cause, "close it and make a new one"));
+            state.halted(SendState.fatalError(cause));
             coordinators.close("the producer has stopped");
         }
     }
@@ -133,17 +134,16 @@ public final class TransactionManager extends ProducerIdManager {
             state.failOffsets(new TransactionAbortedException("The transaction was aborted"));
             return;
         }
-        state.failOffsets(SendState.errorState(error, "abort the transaction"));
+        state.failOffsets(Transaction.mustAbort(error));
         if (state.phase() == Phase.COMMITTING) {
-            state.commitFailed(error);
+            state.commitFailed();
         }
     }
 
     private void startNextCall() {
-        // The phase is read first: once it shuts the send state, the list of incomplete batches knows every record of
-        // the transaction.
+        // Callers stop sends before they ask for an end, so no record can join a transaction that is found drained.
         Phase phase = state.phase();
-        boolean drained = context.accumulator().incomplete().isAllDecided();
+        boolean drained = context.shared().incomplete.isAllDecided();
         if (phase == Phase.INITIALISING || epoch.mustBeRaised()) {
             init();
         } else if (refusal() != null) {
@@ -219,8 +219,11 @@ public final class TransactionManager extends ProducerIdManager {
         KafkaException cause = TransactionErrors.exception(Api.END_TXN, error, note);
         boolean neverBegun = !members.hasBegunAtCoordinator() && error == ErrorCode.INVALID_TXN_STATE;
         epoch.invalidate();
+        if (commit && !inDoubt) {
+            state.commitRefused(cause);
+        }
         if (commit && !inDoubt && TransactionErrors.isAbortable(Api.END_TXN, error)) {
-            state.commitFailed(cause);
+            state.commitFailed();
         } else if (!commit && (error == ErrorCode.UNKNOWN_PRODUCER_ID || neverBegun)) {
             ended(null);
         } else {

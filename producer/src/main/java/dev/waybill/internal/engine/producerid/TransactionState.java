@@ -1,25 +1,20 @@
 package dev.waybill.internal.engine.producerid;
 
-import dev.waybill.internal.buffer.RecordAccumulator;
-import dev.waybill.internal.buffer.SendState;
-import dev.waybill.internal.completion.Exceptions;
+import dev.waybill.internal.buffer.Transaction;
+import dev.waybill.internal.engine.connection.Timers;
 import java.util.ArrayDeque;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the application stands in its transaction, and which call may come next. The application's threads use the
- * public methods, none of which blocks; {@link TransactionManager} does the work and uses the rest. Thread-safe.
+ * Where the engine stands in the transaction, and who waits for it. Confined to the network thread: the public methods
+ * are the commands that callers post, in an order that they have checked, and {@link TransactionManager} uses the rest.
  */
 public final class TransactionState {
     enum Phase {
@@ -36,66 +31,67 @@ public final class TransactionState {
             ConsumerGroupMetadata group,
             CompletableFuture<Void> result) {}
 
-    private record Call(String name, CompletableFuture<Void> result) {}
-
-    private final RecordAccumulator accumulator;
+    private final Timers timers;
     private final ArrayDeque<Offsets> offsets = new ArrayDeque<>();
     private Phase phase = Phase.UNINITIALISED;
-    private boolean commitDecided;
+    private @Nullable Transaction transaction;
+    private @Nullable CompletableFuture<Void> result;
 
-    /** Why the open transaction can only be aborted. */
-    private @Nullable KafkaException error;
-
-    /** The last call that changes the phase, until its caller has seen the result. */
-    private @Nullable Call unacknowledged;
+    /** What every further command fails with, because the producer is closing or has failed. */
+    private @Nullable KafkaException refusal;
 
     private volatile String waitingFor = "the network thread";
 
-    public TransactionState(RecordAccumulator accumulator) {
-        this.accumulator = accumulator;
-        accumulator.onFailure(this::recordFailed);
-        updateSendState();
+    public TransactionState(Timers timers) {
+        this.timers = timers;
     }
 
-    public synchronized CompletableFuture<Void> init() {
-        return startOrResume("initTransactions", Phase.UNINITIALISED, Phase.INITIALISING);
+    public void init(CompletableFuture<Void> done) {
+        start(Phase.INITIALISING, done);
     }
 
-    public synchronized void begin() {
-        require("beginTransaction", Phase.READY, false);
-        moveTo(Phase.OPEN);
-    }
-
-    public synchronized CompletableFuture<Void> sendOffsets(
-            Map<TopicPartition, OffsetAndMetadata> positions, ConsumerGroupMetadata group) {
-        if (positions.isEmpty()) {
-            accumulator.sendState().checkAlive();
-            return CompletableFuture.completedFuture(null);
-        }
-        require("sendOffsetsToTransaction", Phase.OPEN, false);
-        Offsets call = new Offsets(Map.copyOf(positions), group, new CompletableFuture<>());
-        offsets.addLast(call);
-        accumulator.mailbox().wakeEngine();
-        return call.result();
-    }
-
-    public synchronized CompletableFuture<Void> commit() {
-        return startOrResume("commitTransaction", Phase.OPEN, Phase.COMMITTING);
-    }
-
-    public synchronized CompletableFuture<Void> abort() {
-        return startOrResume("abortTransaction", Phase.OPEN, Phase.ABORTING);
-    }
-
-    /** The caller has seen this result. Until then only the same call may be made, and it resumes the same work. */
-    public synchronized void acknowledge(CompletableFuture<Void> result) {
-        if (unacknowledged != null && unacknowledged.result() == result) {
-            unacknowledged = null;
-            updateSendState();
+    public void begin(Transaction begun) {
+        if (refusal == null) {
+            transaction = begun;
+            phase = Phase.OPEN;
         }
     }
 
-    /** What the call under way waits for, to follow those words. */
+    public void sendOffsets(
+            Map<TopicPartition, OffsetAndMetadata> positions,
+            ConsumerGroupMetadata group,
+            CompletableFuture<Void> done) {
+        if (!isRefused(done)) {
+            offsets.addLast(new Offsets(positions, group, done));
+        }
+    }
+
+    public void commit(CompletableFuture<Void> done) {
+        start(Phase.COMMITTING, done);
+    }
+
+    public void abort(CompletableFuture<Void> done) {
+        if (transaction != null) {
+            transaction.decideAbort();
+        }
+        start(Phase.ABORTING, done);
+    }
+
+    private void start(Phase next, CompletableFuture<Void> done) {
+        if (!isRefused(done)) {
+            phase = next;
+            result = done;
+        }
+    }
+
+    private boolean isRefused(CompletableFuture<Void> done) {
+        if (refusal != null) {
+            done.completeExceptionally(refusal);
+        }
+        return refusal != null;
+    }
+
+    /** Any thread. What the call under way waits for, to follow those words. */
     public String waitingFor() {
         return waitingFor;
     }
@@ -104,149 +100,84 @@ public final class TransactionState {
         waitingFor = reason;
     }
 
-    private CompletableFuture<Void> startOrResume(String name, Phase from, Phase to) {
-        if (unacknowledged != null && unacknowledged.name().equals(name)) {
-            return unacknowledged.result();
-        }
-        require(name, from, to == Phase.ABORTING);
-        Call call = new Call(name, new CompletableFuture<>());
-        unacknowledged = call;
-        moveTo(to);
-        accumulator.mailbox().wakeEngine();
-        return call.result();
-    }
-
-    private void require(String name, Phase needed, boolean despiteError) {
-        accumulator.sendState().checkAlive();
-        Supplier<RuntimeException> objection = objection(name, needed, despiteError);
-        if (objection != null) {
-            throw objection.get();
+    /** Fails the open transaction, if there is one: no commit may succeed with a record missing. */
+    void recordFailed(Exception cause) {
+        if (transaction != null && transaction.fail(cause)) {
+            timers.again();
         }
     }
 
-    private @Nullable Supplier<RuntimeException> objection(String name, Phase needed, boolean despiteError) {
-        Call earlier = unacknowledged;
-        KafkaException cause = error;
-        Phase actual = phase;
-        if (earlier != null) {
-            return () -> new IllegalStateException("Cannot call " + name + " while " + earlier.name()
-                    + " is under way. If that timed out or was interrupted, call it again.");
-        } else if (cause != null && !despiteError) {
-            return () -> mustAbort(cause);
-        } else if (actual != needed) {
-            return () -> new IllegalStateException("Cannot call " + name + " while the producer's transaction is "
-                    + actual.name().toLowerCase(Locale.ROOT) + ". " + advice(actual));
-        }
-        return null;
-    }
-
-    private static String advice(Phase actual) {
-        return switch (actual) {
-            case UNINITIALISED -> "Call initTransactions first.";
-            case READY -> "Call beginTransaction first.";
-            default -> "Commit or abort it first.";
-        };
-    }
-
-    private static KafkaException mustAbort(KafkaException cause) {
-        return SendState.errorState(cause, "abort the transaction");
-    }
-
-    private void moveTo(Phase next) {
-        phase = next;
-        updateSendState();
-    }
-
-    private void updateSendState() {
-        accumulator.sendState().setTransactionBarrier(objection("send", Phase.OPEN, false));
-    }
-
-    /** Dooms the open transaction, if there is one: no commit may succeed with a record missing. */
-    synchronized void recordFailed(Exception cause) {
-        boolean undecided = phase == Phase.OPEN || (phase == Phase.COMMITTING && !commitDecided);
-        if (undecided && error == null) {
-            error = asTransactionError(cause);
-            updateSendState();
-            accumulator.mailbox().wakeEngine();
-        }
-    }
-
-    /** A transient type is wrapped, lest the caller take the whole transaction for something to retry as it is. */
-    private static KafkaException asTransactionError(Exception cause) {
-        if (cause instanceof RetriableException || cause instanceof InvalidTxnStateException) {
-            KafkaException abortable = new TransactionAbortableException(cause.getMessage());
-            abortable.initCause(cause);
-            return abortable;
-        }
-        return cause instanceof KafkaException known ? known : new KafkaException(cause.getMessage(), cause);
-    }
-
-    synchronized Phase phase() {
+    Phase phase() {
         return phase;
     }
 
-    synchronized @Nullable KafkaException error() {
-        return error;
+    /** Why the open transaction can only be aborted, or null. */
+    @Nullable
+    KafkaException error() {
+        return transaction == null ? null : transaction.error();
     }
 
-    synchronized @Nullable Offsets nextOffsets() {
+    @Nullable
+    Offsets nextOffsets() {
         return offsets.peekFirst();
     }
 
-    synchronized void offsetsSent(Offsets call) {
+    void offsetsSent(Offsets call) {
         offsets.remove(call);
         call.result().complete(null);
     }
 
-    synchronized void failOffsets(KafkaException cause) {
+    void failOffsets(KafkaException cause) {
         offsets.forEach(call -> call.result().completeExceptionally(cause));
         offsets.clear();
     }
 
     /** Settles on committing, unless a record has failed. From here on a sender's failure is not this transaction's. */
-    synchronized boolean decideCommit() {
-        commitDecided = error == null;
-        return commitDecided;
+    boolean decideCommit() {
+        timers.again();
+        return Objects.requireNonNull(transaction).decideCommit();
+    }
+
+    /** The coordinator has refused the commit, and no earlier attempt can have taken effect. */
+    void commitRefused(KafkaException cause) {
+        Objects.requireNonNull(transaction).commitRefused(cause);
     }
 
     /** The commit that is under way cannot succeed, which leaves the transaction open for an abort. */
-    synchronized void commitFailed(KafkaException cause) {
-        commitDecided = false;
-        recordFailed(cause);
-        failCall(mustAbort(error == null ? cause : error), Phase.OPEN);
+    void commitFailed() {
+        failCall(Transaction.mustAbort(Objects.requireNonNull(error())), Phase.OPEN);
     }
 
     /** Aborts an open transaction that nobody will end, because the producer is closing. */
-    synchronized void abortIfOpen() {
+    void abortIfOpen() {
         if (phase == Phase.OPEN) {
-            moveTo(Phase.ABORTING);
+            abort(new CompletableFuture<>());
+            refusal = new KafkaException("The producer was closed, which aborted the transaction");
         }
     }
 
     /** Initialising, committing or aborting has succeeded. */
-    synchronized void ready() {
-        error = null;
-        commitDecided = false;
-        moveTo(Phase.READY);
-        if (unacknowledged != null) {
-            unacknowledged.result().complete(null);
-        }
+    void ready() {
+        transaction = null;
+        phase = Phase.READY;
+        Objects.requireNonNull(result).complete(null);
     }
 
-    synchronized void initFailed(KafkaException cause) {
-        failCall(Exceptions.copyOf(cause), Phase.UNINITIALISED);
+    void initFailed(KafkaException cause) {
+        failCall(cause, Phase.UNINITIALISED);
     }
 
     /** Nothing more will be done, so everyone who waits hears why. */
-    synchronized void halted(KafkaException cause) {
+    void halted(KafkaException cause) {
+        refusal = cause;
         failOffsets(cause);
         failCall(cause, phase);
     }
 
     private void failCall(KafkaException cause, Phase next) {
-        moveTo(next);
-        if (unacknowledged != null) {
-            unacknowledged.result().completeExceptionally(cause);
+        phase = next;
+        if (result != null) {
+            result.completeExceptionally(cause);
         }
     }
 }

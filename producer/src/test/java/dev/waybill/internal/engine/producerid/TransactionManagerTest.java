@@ -3,6 +3,7 @@ package dev.waybill.internal.engine.producerid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.internal.buffer.Transaction;
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.EndTxn;
 import dev.waybill.internal.wire.ErrorCode;
@@ -26,14 +27,14 @@ class TransactionManagerTest {
 
     private final ScriptedCluster cluster = new ScriptedCluster();
     private final TransactionState transactions = cluster.transactions();
+    private final Transaction transaction = new Transaction();
 
     @BeforeEach
     void begin() {
-        CompletableFuture<Void> init = transactions.init();
+        transactions.init(new CompletableFuture<>());
         cluster.next(Api.FIND_COORDINATOR).answer(FOUND);
         cluster.next(Api.INIT_PRODUCER_ID).answer(new InitProducerId.Reply(ErrorCode.NONE, 7, (short) 0, 0));
-        transactions.acknowledge(init);
-        transactions.begin();
+        transactions.begin(transaction);
     }
 
     @Test
@@ -54,14 +55,16 @@ class TransactionManagerTest {
         cluster.settle();
 
         assertThat(failureOf(offsets)).hasCauseInstanceOf(SaslAuthenticationException.class);
-        assertThatThrownBy(transactions::commit).hasMessageContainingAll("abort the transaction", "wrong password");
+        assertThatThrownBy(transaction::checkNotFailed)
+                .hasMessageContainingAll("abort the transaction", "wrong password");
     }
 
     @Test
     void aGroupThatIsRefusedLateDoesNotFailTheAbort() {
         var unused = sendOffsets();
         ScriptedCluster.Asked search = cluster.next(Api.FIND_COORDINATOR);
-        CompletableFuture<Void> abort = transactions.abort();
+        CompletableFuture<Void> abort = new CompletableFuture<>();
+        transactions.abort(abort);
         cluster.next(Api.END_TXN).answer(new EndTxn.Reply(ErrorCode.CONCURRENT_TRANSACTIONS, -1, (short) -1, 0));
 
         search.answer(GROUP_REFUSED);
@@ -78,7 +81,11 @@ class TransactionManagerTest {
 
     @SuppressWarnings("removal") // There is no consumer here to hand out a membership.
     private CompletableFuture<Void> sendOffsets() {
-        return transactions.sendOffsets(
-                Map.of(new TopicPartition("input", 0), new OffsetAndMetadata(1)), new ConsumerGroupMetadata("group"));
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        transactions.sendOffsets(
+                Map.of(new TopicPartition("input", 0), new OffsetAndMetadata(1)),
+                new ConsumerGroupMetadata("group"),
+                done);
+        return done;
     }
 }

@@ -1,0 +1,168 @@
+package dev.waybill.internal.memory;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+
+/**
+ * The senders that wait for memory. Those of one account are served in the order of their arrival, and the accounts in
+ * rotation. Memory is taken for a sender before it is woken, so nobody can get in between and nobody is woken in vain.
+ *
+ * <p>No thread ever waits for the lock. One that finds it held leaves a note, and the holder goes round again.
+ */
+final class MemoryQueue {
+    private final MemoryLimit limit;
+    private final LongSupplier turnBytes;
+    private final Queue<Waiter> arrivals = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger size = new AtomicInteger();
+    private final AtomicBoolean changed = new AtomicBoolean();
+    private final ReentrantLock lock = new ReentrantLock();
+
+    @GuardedBy("lock")
+    private final Map<MemoryAccount, ArrayDeque<Waiter>> byAccount = new LinkedHashMap<>();
+
+    private volatile long setAsideBytes;
+    private volatile boolean closed;
+
+    /** Makes a queue that gives each sender {@code turnBytes} for its next records too, while there is that much. */
+    MemoryQueue(MemoryLimit limit, LongSupplier turnBytes) {
+        this.limit = limit;
+        this.turnBytes = turnBytes;
+    }
+
+    int size() {
+        return size.get();
+    }
+
+    /** What is kept free for the sender whose turn it is, so that a stream of small records cannot keep it out. */
+    long setAsideBytes() {
+        return setAsideBytes;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Adds a sender, which must {@link #leave} whatever happens. */
+    Waiter join(MemoryAccount account, long bytes) {
+        Waiter waiter = new Waiter(account, bytes);
+        size.incrementAndGet();
+        account.waiting.incrementAndGet();
+        arrivals.add(waiter);
+        serve();
+        return waiter;
+    }
+
+    /** Ends a wait, and returns the bytes that were taken for it, or 0. */
+    long leave(Waiter waiter) {
+        if (settle(waiter, 0)) {
+            serve();
+        }
+        return waiter.granted.get();
+    }
+
+    /** Wakes every sender, now or later, with nothing. */
+    void close() {
+        closed = true;
+        serve();
+    }
+
+    /** Hands out what has become possible. Call it after every change that could make room. */
+    void serve() {
+        changed.set(true);
+        while (changed.get() && lock.tryLock()) {
+            try {
+                changed.set(false);
+                serveInTurn();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    @GuardedBy("lock")
+    private void serveInTurn() {
+        for (Waiter waiter = arrivals.poll(); waiter != null; waiter = arrivals.poll()) {
+            byAccount
+                    .computeIfAbsent(waiter.account, account -> new ArrayDeque<>())
+                    .addLast(waiter);
+        }
+        long setAside = 0;
+        Queue<MemoryAccount> rotation = new ArrayDeque<>(byAccount.keySet());
+        for (MemoryAccount account = rotation.poll(); account != null; account = rotation.poll()) {
+            ArrayDeque<Waiter> waiters = Objects.requireNonNull(byAccount.get(account));
+            while (!waiters.isEmpty() && waiters.getFirst().isSettled()) {
+                waiters.removeFirst();
+            }
+            if (waiters.isEmpty()) {
+                byAccount.remove(account);
+            } else if (tryServe(waiters.getFirst(), setAside)) {
+                byAccount.remove(account);
+                byAccount.put(account, waiters);
+                rotation.add(account);
+            } else if (setAside == 0 && mayFitSoon(waiters.getFirst())) {
+                setAside = waiters.getFirst().bytes;
+            }
+        }
+        setAsideBytes = setAside;
+    }
+
+    /** Stalled partitions may hold all but the reserve, so a larger need is kept free only while none does. */
+    private boolean mayFitSoon(Waiter waiter) {
+        return !waiter.account.isStalled() && (waiter.bytes <= limit.reserveBytes / 2 || !limit.hasStalls());
+    }
+
+    private boolean tryServe(Waiter waiter, long setAside) {
+        long granted = 0;
+        if (!closed) {
+            if (!limit.tryTake(waiter.account, waiter.bytes, setAside)) {
+                return false;
+            }
+            long turn = turnBytes.getAsLong();
+            granted = waiter.bytes + (limit.tryTakeExtra(waiter.account, turn, setAside) ? turn : 0);
+        }
+        if (!settle(waiter, granted)) {
+            limit.add(waiter.account, -granted);
+        }
+        return true;
+    }
+
+    private boolean settle(Waiter waiter, long grantedBytes) {
+        if (!waiter.granted.compareAndSet(Waiter.WAITING, grantedBytes)) {
+            return false;
+        }
+        waiter.account.waiting.decrementAndGet();
+        size.decrementAndGet();
+        waiter.settled.countDown();
+        return true;
+    }
+
+    /** A sender's place in the queue. */
+    static final class Waiter {
+        private static final long WAITING = -1;
+
+        final CountDownLatch settled = new CountDownLatch(1);
+        private final MemoryAccount account;
+        private final long bytes;
+        private final AtomicLong granted = new AtomicLong(WAITING);
+
+        private Waiter(MemoryAccount account, long bytes) {
+            this.account = account;
+            this.bytes = bytes;
+        }
+
+        private boolean isSettled() {
+            return granted.get() != WAITING;
+        }
+    }
+}
