@@ -16,6 +16,7 @@
     <module>schema</module>
     <module>cli</module>
     <module>sandbox</module>
+    <module>agent</module>
     <module>acceptance</module>
     <module>spring</module>
     <module>streams</module>
@@ -311,6 +312,15 @@
       <modules>
         <module>matrix/brokers</module>
         <module>matrix</module>
+      </modules>
+    </profile>
+
+    <!-- The agent under Connect, MirrorMaker, Spark, Flink, Camel and OpenTelemetry. -->
+    <profile>
+      <id>agent-frameworks</id>
+      <modules>
+        <module>agent/frameworks/apps</module>
+        <module>agent/frameworks</module>
       </modules>
     </profile>
 

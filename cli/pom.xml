@@ -202,4 +202,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tarball holds the agent, so that is built first. ./waybill makes no tarball. -->
+    <profile>
+      <id>tarball</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.waybill</groupId>
+          <artifactId>waybill-agent</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

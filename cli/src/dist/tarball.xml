@@ -6,6 +6,13 @@
     <format>tar.gz</format>
   </formats>
 
+  <files>
+    <file>
+      <source>../agent/target/waybill-agent.jar</source>
+      <outputDirectory>agent</outputDirectory>
+    </file>
+  </files>
+
   <fileSets>
     <fileSet>
       <directory>target/dist</directory>

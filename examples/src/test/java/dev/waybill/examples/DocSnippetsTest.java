@@ -45,7 +45,9 @@ class DocSnippetsTest {
 
     private static List<String> strays(Path root) throws IOException {
         List<String> sources = new ArrayList<>();
-        for (Path module : children(root)) {
+        List<Path> modules = new ArrayList<>(children(root));
+        modules.add(root.resolve("agent/frameworks/apps/opentelemetry"));
+        for (Path module : modules) {
             for (String folder : List.of("src/main/java", "src/test/java")) {
                 for (Path source : files(module.resolve(folder), ".java")) {
                     sources.add(essence(Files.readString(source)));

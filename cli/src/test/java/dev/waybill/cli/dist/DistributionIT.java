@@ -50,6 +50,7 @@ class DistributionIT {
 
         assertThat(list(unpacked)).containsExactly(home);
         assertThat(home.resolve("bin/waybill.cmd")).content().contains("UNTESTED", "\r\n");
+        assertThat(home.resolve("agent/waybill-agent.jar")).isNotEmptyFile();
     }
 
     @Test
