@@ -68,6 +68,22 @@ public final class Traffic {
         return inject(Action.DROP_REQUEST);
     }
 
+    /** As {@link #dropRequest}, but only for a request of more than this many bytes, its length field included. */
+    public Fault dropRequestOver(int bytes) {
+        return new Fault(proxy.add(selection, Action.DROP_LARGE_REQUEST, bytes));
+    }
+
+    /**
+     * Imitates an older server on connections made from now on: the broker is seen to offer the selected requests only up
+     * to this version, or with -1 not at all. A connection that then carries a higher version is closed.
+     */
+    public Fault capVersion(int highest) {
+        if (highest < -1) {
+            throw new IllegalArgumentException("A version is at least 0, or -1 for none, not " + highest);
+        }
+        return new Fault(proxy.add(selection, Action.CAP_VERSION, highest));
+    }
+
     /** Loses an acknowledgement: the broker carries the request out, and the client sees its connection close. */
     public Fault dropReply() {
         return inject(Action.DROP_REPLY);

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
@@ -82,6 +83,26 @@ class SandboxTest {
             assertThat(List.of(seen.hits(), request.hits(), reply.hits())).containsExactly(3, 1, 1);
         }
         assertThat(stored()).containsExactly("reply lost", "passed");
+    }
+
+    @Test
+    void onlyARequestOverTheSizeIsDropped() {
+        try (Producer<String, String> producer = producer(Map.of());
+                Fault limit = produces.dropRequestOver(1000)) {
+            assertThatThrownBy(send(producer, "x".repeat(1000))::get).hasCauseInstanceOf(NetworkException.class);
+            assertThat(send(producer, "small")).succeedsWithin(Duration.ofMinutes(1));
+            assertThat(limit.hits()).isOne();
+        }
+        assertThat(stored()).containsExactly("small");
+    }
+
+    @Test
+    void aClientSeesTheCappedVersions() {
+        try (Fault cap = produces.capVersion(2);
+                Producer<String, String> producer = producer(Map.of())) {
+            assertThatThrownBy(send(producer, "too new")::get).hasCauseInstanceOf(UnsupportedVersionException.class);
+            assertThat(cap.hits()).isPositive();
+        }
     }
 
     @Test

@@ -5,8 +5,10 @@ public enum Action {
     COUNT,
     STOP_READING,
     DROP_REQUEST,
+    DROP_LARGE_REQUEST,
     HOLD_REQUEST,
     DROP_REPLY,
     HOLD_REPLY,
-    CLOSE_PORT
+    CLOSE_PORT,
+    CAP_VERSION
 }

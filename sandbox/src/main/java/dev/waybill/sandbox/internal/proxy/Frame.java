@@ -46,6 +46,11 @@ final class Frame {
         fill(bytes.remaining());
     }
 
+    /** The whole frame, length included. Changes to its content are passed on. */
+    ByteBuffer content() {
+        return ByteBuffer.wrap(bytes.array());
+    }
+
     void writeTo(OutputStream out) throws IOException {
         out.write(bytes.array());
     }

@@ -26,7 +26,12 @@ public final class Proxy implements AutoCloseable {
     }
 
     public Rule add(Selection selection, Action action) {
-        Rule rule = new Rule(selection, action, this::remove);
+        return add(selection, action, 0);
+    }
+
+    /** For an action that strikes only above some size or version. */
+    public Rule add(Selection selection, Action action, int threshold) {
+        Rule rule = new Rule(selection, action, threshold, this::remove);
         rules.add(rule);
         return rule;
     }

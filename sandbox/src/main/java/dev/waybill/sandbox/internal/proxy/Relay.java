@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 final class Relay {
     /** A request on its way, with the rules that held it up and want to know when it has been dealt with. */
-    private record Exchange(RequestKind kind, Queue<Rule> heldBy) {
+    private record Exchange(RequestKind kind, int version, Queue<Rule> heldBy) {
         void waitFor(Rule rule) {
             heldBy.add(rule);
             rule.awaitRelease();
@@ -35,6 +35,7 @@ final class Relay {
     private final Socket client;
     private final Socket broker = new Socket();
     private final Rules rules;
+    private final VersionCaps caps;
     private final Set<RequestKind> carried = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Exchange> unanswered = new ConcurrentHashMap<>();
 
@@ -42,6 +43,7 @@ final class Relay {
         this.brokerId = brokerId;
         this.client = client;
         this.rules = rules;
+        this.caps = new VersionCaps(rules);
     }
 
     void start(int brokerPort, Runnable onEnd) {
@@ -100,17 +102,21 @@ final class Relay {
 
     private boolean passRequest(Frame frame) throws IOException {
         int apiKey = frame.readShort();
-        frame.readShort(); // The version.
+        int version = frame.readShort();
         int correlationId = frame.readInt();
         RequestKind kind = new RequestKind(brokerId, frame.readString(), apiKey);
-        Exchange exchange = new Exchange(kind, new ConcurrentLinkedQueue<>());
+        Exchange exchange = new Exchange(kind, version, new ConcurrentLinkedQueue<>());
         carried.add(kind);
         unanswered.put(correlationId, exchange);
 
         rules.count(kind);
         rules.strike(Action.STOP_READING, kind).ifPresent(exchange::waitFor);
         frame.readRest();
-        if (rules.strike(Action.DROP_REQUEST, kind).isPresent()) {
+        if (!caps.allow(apiKey, version)
+                || rules.strikeAbove(
+                                Action.DROP_LARGE_REQUEST, kind, frame.content().capacity())
+                        .isPresent()
+                || rules.strike(Action.DROP_REQUEST, kind).isPresent()) {
             return false;
         }
         rules.strike(Action.HOLD_REQUEST, kind).ifPresent(exchange::waitFor);
@@ -142,6 +148,9 @@ final class Relay {
         if (rules.strike(Action.DROP_REPLY, exchange.kind()).isPresent()) {
             cut();
             return;
+        }
+        if (exchange.kind().apiKey() == VersionCaps.API_VERSIONS) {
+            caps.apply(exchange.kind(), exchange.version(), frame.content());
         }
         rules.strike(Action.HOLD_REPLY, exchange.kind()).ifPresent(Rule::awaitRelease);
         try {

@@ -8,12 +8,14 @@ import java.util.function.Consumer;
 public final class Rule {
     private final Selection selection;
     private final Action action;
+    private final int threshold;
     private final Consumer<Rule> onRelease;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final AtomicInteger hits = new AtomicInteger();
     private final AtomicInteger settled = new AtomicInteger();
 
-    Rule(Selection selection, Action action, Consumer<Rule> onRelease) {
+    Rule(Selection selection, Action action, int threshold, Consumer<Rule> onRelease) {
+        this.threshold = threshold;
         this.selection = selection;
         this.action = action;
         this.onRelease = onRelease;
@@ -40,6 +42,11 @@ public final class Rule {
         return action == wanted
                 && selection.includes(request)
                 && hits.getAndUpdate(count -> count < limit ? count + 1 : count) < limit;
+    }
+
+    /** The largest size or version that the action leaves alone. */
+    int threshold() {
+        return threshold;
     }
 
     boolean closesPortOf(int broker) {

@@ -35,6 +35,13 @@ final class Rules {
         return Optional.empty();
     }
 
+    /** The same among the rules whose threshold is below {@code value}. */
+    Optional<Rule> strikeAbove(Action action, RequestKind request, int value) {
+        return rules.stream()
+                .filter(rule -> value > rule.threshold() && rule.strike(action, request))
+                .findFirst();
+    }
+
     boolean closePortOf(int broker) {
         return rules.stream().anyMatch(rule -> rule.closesPortOf(broker));
     }
