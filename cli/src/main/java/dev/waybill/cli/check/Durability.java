@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The arithmetic of acknowledgements: what a producer's and a topic's settings guarantee together.
  *
  * @param minInSync the topic's {@code min.insync.replicas}, if it could be read
- * @param lowersMinimum whether the brokers lower that minimum to the number of replicas, as 4.x does
+ * @param lowersMinimum whether the brokers lower that minimum to the number of replicas, as those from 3.7 do
  * @param minCopies the producer's {@code waybill.min.copies}
  */
 record Durability(Acks acks, @Nullable Integer minInSync, boolean lowersMinimum, int minCopies) {
@@ -90,13 +90,14 @@ record Durability(Acks acks, @Nullable Integer minInSync, boolean lowersMinimum,
 
     private void adviseOnReplicas(String topic, int replicas, List<String> advice) {
         if (minInSync != null && minInSync > replicas) {
-            advice.add("min.insync.replicas=%d is above the replication factor of %d. %s"
-                    .formatted(
-                            minInSync,
-                            replicas,
-                            lowersMinimum
-                                    ? "These brokers silently lower it, so it guards less than it says."
-                                    : "Brokers before 4.0 may refuse every write with acks=all."));
+            advice.add(
+                    "min.insync.replicas=%d is above the replication factor of %d. %s"
+                            .formatted(
+                                    minInSync,
+                                    replicas,
+                                    lowersMinimum
+                                            ? "These brokers silently lower it, so it guards less than it says."
+                                            : "Brokers before 3.7 refuse every write with acks=all, and later ones silently lower it."));
         }
         if (replicas < 3) {
             advice.add("Give the topic 3 replicas and min.insync.replicas=2. With %s."

@@ -30,6 +30,7 @@ final class TopicCheck {
     }
 
     private static final String STEP = "topic";
+    private static final int FIRST_METADATA_VERSION_OF_3_7 = 15;
 
     private final Target target;
     private final Admin admin;
@@ -106,14 +107,15 @@ final class TopicCheck {
         }
     }
 
-    /** Brokers do not tell their release, but those from 4.0 on know this feature. */
+    /** Brokers do not tell their release, but those in KRaft mode tell the highest metadata version that they know. */
     private boolean lowersMinimum() throws InterruptedException {
         try {
-            return admin.describeFeatures()
+            var known = admin.describeFeatures()
                     .featureMetadata()
                     .get()
                     .supportedFeatures()
-                    .containsKey("eligible.leader.replicas.version");
+                    .get("metadata.version");
+            return known != null && known.maxVersion() >= FIRST_METADATA_VERSION_OF_3_7;
         } catch (ExecutionException e) {
             return false;
         }
