@@ -46,7 +46,7 @@
     <!-- These put nothing on the class path. They make Maven write the brokers' class paths first. -->
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-matrix-broker-2.4</artifactId>
+      <artifactId>waybill-matrix-broker-2.1</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

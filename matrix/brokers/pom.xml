@@ -17,12 +17,13 @@
   </description>
 
   <modules>
-    <module>2.4</module>
+    <module>2.1</module>
     <module>2.8</module>
     <module>3.9</module>
   </modules>
 
   <properties>
+    <kafka.artifact>kafka_2.13</kafka.artifact>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -30,7 +31,7 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
+      <artifactId>${kafka.artifact}</artifactId>
       <version>${kafka.version}</version>
     </dependency>
     <dependency>

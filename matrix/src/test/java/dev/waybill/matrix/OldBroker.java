@@ -21,16 +21,21 @@ import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 
 /**
  * One broker of an earlier Kafka release, on loopback behind the sandbox's proxy. The sandbox itself cannot run these,
  * because 2.x needs ZooKeeper. Logs stay in {@code target/brokers}.
  */
 final class OldBroker implements AutoCloseable {
+    static final String PASSWORD = "sesame";
+
+    private static final String LOGIN_MODULE = PlainLoginModule.class.getName() + " required";
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final int brokerPort = Loopback.claimFreePort();
     private final int proxyPort = Loopback.claimFreePort();
+    private final int saslPort = Loopback.claimFreePort();
     private final Proxy proxy = new Proxy();
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final String classPath;
@@ -56,6 +61,19 @@ final class OldBroker implements AutoCloseable {
     /** A client's settings, to be added to. */
     Map<String, Object> client() {
         return new HashMap<>(Map.of("bootstrap.servers", address(proxyPort)));
+    }
+
+    /** The same, for the listener that wants a SASL login. */
+    Map<String, Object> saslClient(String password) {
+        return new HashMap<>(Map.of(
+                "bootstrap.servers",
+                address(saslPort),
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                LOGIN_MODULE + " username=alice password=" + password + ";"));
     }
 
     /** Lets the broker carry out the next requests of one kind, and closes the connection in place of each reply. */
@@ -97,11 +115,18 @@ final class OldBroker implements AutoCloseable {
     private void startWithKRaft() throws IOException, InterruptedException {
         String controller = address(Loopback.claimFreePort());
         Path settings = settings(Map.of(
-                "node.id", "1",
-                "process.roles", "broker,controller",
-                "listeners", "PLAINTEXT://" + address(brokerPort) + ",CONTROLLER://" + controller,
-                "controller.listener.names", "CONTROLLER",
-                "controller.quorum.voters", "1@" + controller));
+                "node.id",
+                "1",
+                "process.roles",
+                "broker,controller",
+                "listeners",
+                "PLAINTEXT://" + address(brokerPort) + ",CONTROLLER://" + controller,
+                "listener.security.protocol.map",
+                "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT",
+                "controller.listener.names",
+                "CONTROLLER",
+                "controller.quorum.voters",
+                "1@" + controller));
         Process format =
                 java("kafka.tools.StorageTool", "format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + settings);
         assertThat(format.waitFor())
@@ -112,7 +137,12 @@ final class OldBroker implements AutoCloseable {
 
     private Path settings(Map<String, String> own) throws IOException {
         var settings = new HashMap<>(own);
-        settings.put("advertised.listeners", "PLAINTEXT://" + address(proxyPort));
+        String sasl = ",SASL_PLAINTEXT://" + address(saslPort);
+        settings.merge("listeners", sasl, String::concat);
+        settings.put("advertised.listeners", "PLAINTEXT://" + address(proxyPort) + sasl);
+        settings.put("sasl.enabled.mechanisms", "PLAIN");
+        settings.put(
+                "listener.name.sasl_plaintext.plain.sasl.jaas.config", LOGIN_MODULE + " user_alice=" + PASSWORD + ";");
         settings.put("log.dirs", home.resolve("data").toAbsolutePath().toString());
         settings.put("log.cleaner.enable", "false");
         settings.put("transaction.state.log.min.isr", "1");

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,17 +23,22 @@ import java.util.stream.IntStream;
 import javax.management.ObjectName;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.clients.producer.RoundRobinPartitioner;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,7 +53,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delivery, lost acknowledgements and transactions on each older release, judged by Kafka's own consumer. */
 @ParameterizedClass(name = "Kafka {0}")
-@ValueSource(strings = {"2.8", "3.9"})
+@ValueSource(strings = {"2.1", "2.8", "3.9"})
 @Timeout(180)
 class OlderBrokersTest {
     private static final int PRODUCE = 0;
@@ -118,6 +124,73 @@ class OlderBrokersTest {
             assertThat(DeliveryFailure.of(error).map(DeliveryFailure::outcome)).contains(Outcome.NOT_WRITTEN);
         }
         assertThat(committed()).containsExactly("before", "after");
+    }
+
+    @Test
+    void aRecordWithoutAKeyFailsAloneOnACompactedTopic() throws Exception {
+        var resource = new NewTopic(topic + "-compacted", 1, (short) 1).configs(Map.of("cleanup.policy", "compact"));
+        admin.createTopics(List.of(resource)).all().get();
+        try (var producer = producer("linger.ms", 100)) {
+            producer.send(new ProducerRecord<>(resource.name(), "a", "before"));
+            Future<RecordMetadata> keyless = producer.send(new ProducerRecord<>(resource.name(), "no key"));
+            producer.send(new ProducerRecord<>(resource.name(), "b", "after"));
+
+            assertThat(DeliveryFailure.of(catchThrowable(keyless::get)).map(DeliveryFailure::recordRefused))
+                    .contains(true);
+        }
+        assertThat(committed(resource.name())).containsExactly("before", "after");
+    }
+
+    @Test
+    void onlyTheRightPasswordLogsIn() throws Exception {
+        var strings = new StringSerializer();
+        try (var right = new WaybillProducer<>(kafka.saslClient(OldBroker.PASSWORD), strings, strings);
+                var wrong = new WaybillProducer<>(kafka.saslClient("wrong"), strings, strings)) {
+            right.send(record("right")).get();
+            assertThatThrownBy(wrong.send(record("wrong"))::get).hasCauseInstanceOf(SaslAuthenticationException.class);
+        }
+        assertThat(committed()).containsExactly("right");
+    }
+
+    @Test
+    void aMinimumAboveTheReplicaCountIsLoweredOnlyByLaterReleases() throws Exception {
+        var resource = new NewTopic(topic + "-minimum", 1, (short) 1).configs(Map.of("min.insync.replicas", "2"));
+        admin.createTopics(List.of(resource)).all().get();
+        try (var producer = producer("retries", 5)) {
+            Throwable error = catchThrowable(producer.send(new ProducerRecord<>(resource.name(), "value"))::get);
+
+            if (release.startsWith("2.")) {
+                assertThat(error).hasCauseInstanceOf(NotEnoughReplicasException.class);
+            } else {
+                assertThat(error).isNull();
+            }
+        }
+    }
+
+    @Test
+    void theNextTransactionCommitsAfterARefusedRecord() {
+        try (var producer = producer("transactional.id", topic)) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            assertThatThrownBy(producer.send(record("x".repeat(200_000)))::get)
+                    .hasCauseInstanceOf(RecordTooLargeException.class);
+            producer.abortTransaction();
+            producer.beginTransaction();
+            producer.send(record("next"));
+            producer.commitTransaction();
+        }
+        await().untilAsserted(() -> assertThat(committed()).containsExactly("next"));
+    }
+
+    @Test
+    void offsetsWithGroupMembershipFailAsInKafkaProducer() {
+        Map<String, Object> config = kafka.client();
+        config.put("transactional.id", topic);
+        var strings = new StringSerializer();
+
+        assertThat(failureOfOffsetsFromAStranger(new WaybillProducer<>(config, strings, strings)))
+                .isEqualTo(failureOfOffsetsFromAStranger(new KafkaProducer<>(config, strings, strings)))
+                .isEqualTo(release.equals("2.1") ? UnsupportedVersionException.class : CommitFailedException.class);
     }
 
     @Test
@@ -200,6 +273,19 @@ class OlderBrokersTest {
         return new WaybillProducer<>(config, new StringSerializer(), new StringSerializer());
     }
 
+    private Class<?> failureOfOffsetsFromAStranger(Producer<String, String> producer) {
+        try {
+            producer.initTransactions();
+            producer.beginTransaction();
+            var offsets = Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(1));
+            var stranger = new ConsumerGroupMetadata(topic, 3, "stranger", Optional.empty());
+            return catchThrowable(() -> producer.sendOffsetsToTransaction(offsets, stranger))
+                    .getClass();
+        } finally {
+            producer.close(Duration.ZERO);
+        }
+    }
+
     private ProducerRecord<String, String> record(String value) {
         return new ProducerRecord<>(topic, value);
     }
@@ -213,6 +299,10 @@ class OlderBrokersTest {
     }
 
     private List<String> committed() {
+        return committed(topic);
+    }
+
+    private static List<String> committed(String topic) {
         Map<String, Object> config = kafka.client();
         config.putAll(
                 Map.of("isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 10));

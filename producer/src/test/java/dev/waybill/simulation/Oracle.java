@@ -19,6 +19,7 @@ import java.util.Set;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.CorruptRecordException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -286,6 +287,8 @@ final class Oracle {
 
     private static boolean wasRefused(SentRecord sent) {
         return sent.error instanceof InvalidRecordException
+                || (sent.error instanceof CorruptRecordException
+                        && (sent.failure().recordRefused() || sent.failedAs(Outcome.UNKNOWN)))
                 || sent.error instanceof InvalidTimestampException
                 || sent.error instanceof RecordTooLargeException
                 || sent.error instanceof UnknownServerException;

@@ -22,6 +22,11 @@ record Scenario(String name, Set<Fault> faults, Predicate<Settings> settings) {
                     Set.of(Fault.STRAGGLER, Fault.ERROR_AFTER_APPEND, Fault.BATCH_REFUSED),
                     settings -> settings.delivery().idempotent()),
             new Scenario(
+                    "brokers that restart with batches in doubt",
+                    Set.of(Fault.BROKER_CRASHES, Fault.LATE_REPLY),
+                    settings -> settings.delivery().idempotent()
+                            && settings.connections().maxInFlight() == 5),
+            new Scenario(
                     "topics that come back",
                     Set.of(Fault.TOPIC_RECREATED, Fault.STALE_METADATA, Fault.LOST_REPLY),
                     settings -> settings.delivery().idempotent()),

@@ -9,6 +9,7 @@ import dev.waybill.acceptance.support.Topics;
 import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Traffic;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -98,6 +101,12 @@ class DifferencesTest {
 
             assertThat(log.warnings(key)).singleElement().asString().contains("has no effect");
         }
+    }
+
+    @Test
+    void eachOfSeveralBadTimestampsInABatchKeepsItsOwnExceptionType() {
+        assertThat(failuresOfTwoBadTimestamps(Client.KAFKA)).hasOnlyElementsOfType(InvalidRecordException.class);
+        assertThat(failuresOfTwoBadTimestamps(Client.WAYBILL)).hasOnlyElementsOfType(InvalidTimestampException.class);
     }
 
     @Test
@@ -185,6 +194,17 @@ class DifferencesTest {
         @Override
         public void onUpdate(ClusterResource cluster) {
             exit.acquireUninterruptibly();
+        }
+    }
+
+    private List<Throwable> failuresOfTwoBadTimestamps(Client client) {
+        String topic = Topics.create(Clusters.single(), 1);
+        long tomorrow = System.currentTimeMillis() + Duration.ofDays(1).toMillis();
+        try (var producer = client.create(config("linger.ms", 60_000))) {
+            var first = producer.send(new ProducerRecord<>(topic, 0, tomorrow, "key", "first"));
+            var second = producer.send(new ProducerRecord<>(topic, 0, tomorrow, "key", "second"));
+            producer.flush();
+            return List.of(Contract.failureOf(first), Contract.failureOf(second));
         }
     }
 

@@ -4,6 +4,12 @@ import static dev.waybill.acceptance.security.SecureCluster.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.acceptance.security.SecureCluster.Listener;
+import dev.waybill.acceptance.support.ImitatedServer;
+import dev.waybill.sandbox.internal.Loopback;
+import dev.waybill.sandbox.internal.proxy.Action;
+import dev.waybill.sandbox.internal.proxy.Proxy;
+import dev.waybill.sandbox.internal.proxy.Rule;
+import dev.waybill.sandbox.internal.proxy.Selection;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.acl.AccessControlEntry;
@@ -15,6 +21,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
@@ -22,6 +29,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SaslTest extends SecurityCase {
@@ -37,6 +45,24 @@ class SaslTest extends SecurityCase {
                 .hasMessageContainingAll("refused the " + mechanism + " login", "sasl.jaas.config");
 
         assertDelivers(cluster.settings(Listener.LOGIN, mechanism, PASSWORD));
+    }
+
+    /** The proxy stands before the bootstrap address, whose connection logs in like any other and carries the metadata. */
+    @ParameterizedTest
+    @EnumSource
+    void theLoginUsesTheVersionThatTheServerOffers(ImitatedServer server) throws Exception {
+        String address = cluster.kafka.bootstrapServers(Listener.LOGIN.name());
+        int port = Loopback.claimFreePort();
+        try (Proxy proxy = new Proxy()) {
+            proxy.brokerUp(1, port, Integer.parseInt(address.substring(address.indexOf(':') + 1)));
+            Selection logins = Selection.ALL.withApiKey(ApiKeys.SASL_AUTHENTICATE.id);
+            Rule capped = proxy.add(logins, Action.CAP_VERSION, server.saslAuthenticateVersion());
+            Map<String, Object> settings = cluster.settings(Listener.LOGIN, "SCRAM-SHA-256", PASSWORD);
+            settings.put("bootstrap.servers", Loopback.HOST + ":" + port);
+
+            assertDelivers(settings);
+            assertThat(capped.hits()).isPositive();
+        }
     }
 
     @Test

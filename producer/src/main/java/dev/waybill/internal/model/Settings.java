@@ -53,7 +53,12 @@ public record Settings(
             int requestBytes,
             long memoryBytes,
             String compression,
-            int compressionLevel) {}
+            int compressionLevel) {
+        /** Whether {@code max.request.size} is unset. When it is set, it limits records and requests alike. */
+        public boolean isRequestSizeAutomatic() {
+            return requestBytes != recordBytes;
+        }
+    }
 
     /**
      * How a record without a partition gets one.

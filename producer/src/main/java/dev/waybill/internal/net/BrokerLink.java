@@ -48,6 +48,7 @@ final class BrokerLink implements Link, SetupChannel, FramedSocket.Owner {
     private final Queue<RoundTrip<?>> held = new ArrayDeque<>();
 
     private Phase phase = Phase.OPENING;
+    private ApiVersions.@Nullable Reply brokerVersions;
     private @Nullable FramedSocket probe;
     private long loginStartedNs;
     private long renewAfterNs = NEVER;
@@ -161,6 +162,7 @@ final class BrokerLink implements Link, SetupChannel, FramedSocket.Owner {
     public void onOpen() {
         phase = Phase.NEGOTIATING;
         negotiation.run(versions -> {
+            brokerVersions = versions;
             if (security.authenticator() == null) {
                 protocolCheck.ruleOutSasl(this, versions, () -> becomeReady(versions));
             } else {
@@ -211,7 +213,7 @@ final class BrokerLink implements Link, SetupChannel, FramedSocket.Owner {
         Authenticator authenticator = Objects.requireNonNull(security.authenticator());
         // The broker starts the session later than this, so counting from here errs on the safe side.
         loginStartedNs = System.nanoTime();
-        authenticator.logIn(this, during == Phase.RENEWING, lifetimeMs -> {
+        authenticator.logIn(this, Objects.requireNonNull(brokerVersions), during == Phase.RENEWING, lifetimeMs -> {
             double share = ThreadLocalRandom.current().nextDouble(0.85, 0.95);
             renewAfterNs = lifetimeMs > 0 ? (long) (TimeUnit.MILLISECONDS.toNanos(lifetimeMs) * share) : NEVER;
             then.run();

@@ -48,23 +48,14 @@ final class Negotiation {
     private boolean isUsable(ApiVersions.Reply reply) {
         for (Api api : List.of(Api.PRODUCE, Api.METADATA)) {
             if (reply.highest(api) < 0) {
-                setupChannel.fail(
-                        new UnsupportedVersionException(setupChannel.endpoint() + mismatch(api, reply.range(api))));
+                String advice =
+                        reply.range(api) == null ? ": use the port of a broker's listener, not a controller's" : "";
+                setupChannel.fail(new UnsupportedVersionException(
+                        setupChannel.endpoint() + reply.mismatch(api, api.minVersion()) + advice));
                 return false;
             }
         }
         return true;
-    }
-
-    private static String mismatch(Api api, ApiVersions.@Nullable Range offered) {
-        if (offered == null) {
-            return " takes no " + api + " requests: use the port of a broker's listener, not a controller's";
-        }
-        return " speaks versions " + offered + " of " + api + ", and Waybill " + api.minVersion() + " to "
-                + api.maxVersion()
-                + (offered.max() < api.minVersion()
-                        ? ": the broker is too old, upgrade it to Kafka 2.8 or later"
-                        : ": upgrade Waybill");
     }
 
     /** Brokers refuse a version with any other characters, and a repackaged jar can carry any version. */

@@ -2,18 +2,20 @@ package dev.waybill.internal.wire;
 
 /** The requests a producer makes, and the versions of each that Waybill speaks. */
 public enum Api {
-    PRODUCE(0, 9, 13, 9),
-    METADATA(3, 9, 13, 9),
-    FIND_COORDINATOR(10, 3, 6, 3),
+    PRODUCE(0, 3, 13, 9),
+    METADATA(3, 1, 13, 9),
+    /** Version 0 cannot ask for a transaction's coordinator. */
+    FIND_COORDINATOR(10, 1, 6, 3),
+    /** Version 0 is followed by bare tokens in place of SaslAuthenticate, which only Kafka before 1.0 needs. */
     SASL_HANDSHAKE(17, 1, 1, Short.MAX_VALUE),
     API_VERSIONS(18, 0, 5, 3),
-    INIT_PRODUCER_ID(22, 4, 5, 2),
-    ADD_PARTITIONS_TO_TXN(24, 3, 3, 3),
-    ADD_OFFSETS_TO_TXN(25, 3, 4, 3),
-    END_TXN(26, 3, 5, 3),
-    TXN_OFFSET_COMMIT(28, 3, 5, 3),
-    DESCRIBE_CONFIGS(32, 4, 4, 4),
-    SASL_AUTHENTICATE(36, 2, 2, 2);
+    INIT_PRODUCER_ID(22, 0, 5, 2),
+    ADD_PARTITIONS_TO_TXN(24, 0, 3, 3),
+    ADD_OFFSETS_TO_TXN(25, 0, 4, 3),
+    END_TXN(26, 0, 5, 3),
+    TXN_OFFSET_COMMIT(28, 0, 5, 3),
+    DESCRIBE_CONFIGS(32, 1, 4, 4),
+    SASL_AUTHENTICATE(36, 0, 2, 2);
 
     private final short key;
     private final short minVersion;

@@ -90,6 +90,17 @@ public final class ApiVersions {
             return highest(api, api.maxVersion());
         }
 
+        /** Why no version from {@code floor} up is common to both sides, and the remedy, to follow the broker's name. */
+        public String mismatch(Api api, int floor) {
+            Range offered = ranges.get(api);
+            if (offered == null) {
+                return " takes no " + api + " requests";
+            }
+            return " speaks versions " + offered + " of " + api + ", and this needs one from " + floor + " to "
+                    + api.maxVersion()
+                    + (offered.max < floor ? ": the broker is too old, upgrade it" : ": upgrade Waybill");
+        }
+
         /** What the broker speaks, or null if it does not offer this API. */
         public @Nullable Range range(Api api) {
             return ranges.get(api);

@@ -26,14 +26,16 @@ public final class DescribeConfigs {
                 out.array(keys, out::string);
             });
             out.bool(false); // include synonyms
-            out.bool(false); // include documentation
+            if (version >= 3) {
+                out.bool(false); // include documentation
+            }
             out.endStruct();
         }
 
         @Override
         public Reply read(WireReader in, short version) {
             int throttleMs = in.int32();
-            Reply reply = new Reply(in.structs(() -> readTopic(in)), throttleMs);
+            Reply reply = new Reply(in.structs(() -> readTopic(in, version)), throttleMs);
             in.endStruct();
             return reply;
         }
@@ -45,17 +47,17 @@ public final class DescribeConfigs {
     /** One topic's settings by key, without those that have no value. */
     public record Topic(String name, ErrorCode error, Map<String, String> values) {}
 
-    private static Topic readTopic(WireReader in) {
+    private static Topic readTopic(WireReader in, short version) {
         ErrorCode error = in.error();
         in.nullableString(); // error message
         in.skip(1); // resource type
         String name = in.string();
         Map<String, String> values = new HashMap<>();
-        in.eachStruct(() -> readSetting(in, values));
+        in.eachStruct(() -> readSetting(in, version, values));
         return new Topic(name, error, Collections.unmodifiableMap(values));
     }
 
-    private static void readSetting(WireReader in, Map<String, String> values) {
+    private static void readSetting(WireReader in, short version, Map<String, String> values) {
         String key = in.string();
         String value = in.nullableString();
         if (value != null) {
@@ -67,7 +69,9 @@ public final class DescribeConfigs {
             in.nullableString();
             in.skip(1);
         });
-        in.skip(1); // type
-        in.nullableString(); // documentation
+        if (version >= 3) {
+            in.skip(1); // type
+            in.nullableString(); // documentation
+        }
     }
 }

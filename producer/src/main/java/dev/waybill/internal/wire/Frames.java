@@ -12,8 +12,8 @@ public final class Frames {
      */
     public static ByteBuffer[] encode(Request<?> request, short version, int correlationId, String clientId) {
         Api api = request.api();
-        if (version < api.minVersion() || version > api.maxVersion()) {
-            throw new IllegalArgumentException("Waybill does not speak version " + version + " of " + api);
+        if (version < request.minVersion() || version > api.maxVersion()) {
+            throw new IllegalArgumentException("This request cannot be written in version " + version + " of " + api);
         }
         WireWriter out = new WireWriter(api.isFlexible(version));
         out.int16(api.key());

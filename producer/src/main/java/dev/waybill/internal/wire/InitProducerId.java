@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Obtains a producer id and epoch, and fences earlier holders of a transactional id. */
 public final class InitProducerId {
+    /** From this version the coordinator checks who asks for a new epoch. Before it, anyone who asks gets one. */
+    public static final short FIRST_VERSION_WITH_IDENTITY = 3;
+
     private InitProducerId() {}
 
     /**
@@ -22,8 +25,10 @@ public final class InitProducerId {
         public void write(WireWriter out, short version) {
             out.string(transactionalId);
             out.int32(transactionTimeoutMs);
-            out.int64(producerId);
-            out.int16(epoch);
+            if (version >= FIRST_VERSION_WITH_IDENTITY) {
+                out.int64(producerId);
+                out.int16(epoch);
+            }
             out.endStruct();
         }
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks for the brokers of the cluster, and the partitions and leaders of some topics. */
 public final class Metadata {
+    /** Before this version a request cannot forbid the creation of its topics. */
+    public static final short FIRST_VERSION_WITH_CREATION_FLAG = 4;
+
     private Metadata() {}
 
     /**
@@ -26,6 +29,11 @@ public final class Metadata {
         }
 
         @Override
+        public short minVersion() {
+            return createTopics ? api().minVersion() : FIRST_VERSION_WITH_CREATION_FLAG;
+        }
+
+        @Override
         public void write(WireWriter out, short version) {
             out.structs(topics.stream().filter(StringLimit::fits).toList(), topic -> {
                 if (version >= 10) {
@@ -33,19 +41,23 @@ public final class Metadata {
                 }
                 out.string(topic);
             });
-            out.bool(createTopics);
-            if (version <= 10) {
+            if (version >= FIRST_VERSION_WITH_CREATION_FLAG) {
+                out.bool(createTopics);
+            }
+            if (version >= 8 && version <= 10) {
                 out.bool(false); // include the cluster's authorized operations
             }
-            out.bool(false); // include the topics' authorized operations
+            if (version >= 8) {
+                out.bool(false); // include the topics' authorized operations
+            }
             out.endStruct();
         }
 
         @Override
         public Reply read(WireReader in, short version) {
-            int throttleMs = in.int32();
+            int throttleMs = version >= 3 ? in.int32() : 0;
             List<Endpoint> brokers = in.structs(in::endpoint);
-            String clusterId = in.nullableString();
+            String clusterId = version >= 2 ? in.nullableString() : null;
             in.skip(Integer.BYTES); // controller id
             List<Topic> described = new ArrayList<>(in.structs(() -> readTopic(in, version)));
             for (String name : topics) {
@@ -53,7 +65,7 @@ public final class Metadata {
                     described.add(new Topic(name, Uuid.ZERO_UUID, ErrorCode.INVALID_TOPIC_EXCEPTION, List.of()));
                 }
             }
-            if (version <= 10) {
+            if (version >= 8 && version <= 10) {
                 in.skip(Integer.BYTES); // authorized operations
             }
             ErrorCode error = version >= 13 ? in.error() : ErrorCode.NONE;
@@ -79,6 +91,8 @@ public final class Metadata {
      * One partition.
      *
      * @param leader a node id, or -1 if it has none
+     * @param leaderEpoch -1 unless the topic has an id. Epochs start again in a re-created topic, which without an id
+     *     could not be told from a stale reply
      */
     public record Partition(
             int index,
@@ -94,18 +108,26 @@ public final class Metadata {
         String name = in.string();
         Uuid id = version >= 10 ? in.uuid() : Uuid.ZERO_UUID;
         in.skip(1); // is internal
-        List<Partition> partitions = in.structs(() -> readPartition(in));
-        in.skip(Integer.BYTES); // authorized operations
+        List<Partition> partitions = in.structs(() -> readPartition(in, version, id));
+        if (version >= 8) {
+            in.skip(Integer.BYTES); // authorized operations
+        }
         return new Topic(name, id, error, inIndexOrder(partitions));
     }
 
-    private static Partition readPartition(WireReader in) {
+    private static Partition readPartition(WireReader in, short version, Uuid topicId) {
         ErrorCode error = in.error();
         int index = in.int32();
         int leader = in.int32();
-        int leaderEpoch = in.int32();
+        int leaderEpoch = version >= 7 ? in.int32() : -1;
         return new Partition(
-                index, error, leader, leaderEpoch, in.array(in::int32), in.array(in::int32), in.array(in::int32));
+                index,
+                error,
+                leader,
+                topicId.equals(Uuid.ZERO_UUID) ? -1 : leaderEpoch,
+                in.array(in::int32),
+                in.array(in::int32),
+                version >= 5 ? in.array(in::int32) : List.of());
     }
 
     /** Keys are hashed over the partition count, so a gap or a repeat would send them astray. */

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends one record batch to each of some partitions. */
 public final class Produce {
+    public static final short FIRST_VERSION_WITH_ZSTD = 7;
+
+    /** From this version a reply names the records for which a batch was refused. */
+    public static final short FIRST_VERSION_WITH_RECORD_ERRORS = 8;
+
     /** From this version topics are named by id, so every part needs one that is not zero. */
     public static final short FIRST_VERSION_WITH_TOPIC_IDS = 13;
 
@@ -154,9 +159,11 @@ public final class Produce {
             ErrorCode error = in.error();
             long baseOffset = in.int64();
             long logAppendTimeMs = in.int64();
-            long logStartOffset = in.int64();
-            List<RecordError> recordErrors = in.structs(() -> new RecordError(in.int32(), in.nullableString()));
-            String message = in.nullableString();
+            long logStartOffset = version >= 5 ? in.int64() : -1;
+            boolean detailed = version >= FIRST_VERSION_WITH_RECORD_ERRORS;
+            List<RecordError> recordErrors =
+                    detailed ? in.structs(() -> new RecordError(in.int32(), in.nullableString())) : List.of();
+            String message = detailed ? in.nullableString() : null;
             leaderId = -1;
             leaderEpoch = -1;
             in.endStruct(this::readHint);

@@ -8,7 +8,12 @@ package dev.waybill.internal.wire;
 public interface Request<R> {
     Api api();
 
-    /** Writes the body, in a version within the range of {@link #api}. */
+    /** The lowest version that can carry all that this request says. */
+    default short minVersion() {
+        return api().minVersion();
+    }
+
+    /** Writes the body, in a version from {@link #minVersion} to the highest of {@link #api}. */
     void write(WireWriter out, short version);
 
     /**

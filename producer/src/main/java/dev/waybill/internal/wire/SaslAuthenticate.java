@@ -22,7 +22,7 @@ public final class SaslAuthenticate {
 
         @Override
         public Reply read(WireReader in, short version) {
-            Reply reply = new Reply(in.error(), in.nullableString(), in.bytes(), in.int64());
+            Reply reply = new Reply(in.error(), in.nullableString(), in.bytes(), version >= 1 ? in.int64() : 0);
             in.endStruct();
             return reply;
         }

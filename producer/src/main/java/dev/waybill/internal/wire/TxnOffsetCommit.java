@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a group's coordinator the offsets that take effect if the open transaction commits. */
 public final class TxnOffsetCommit {
+    private static final short FIRST_VERSION_WITH_MEMBERSHIP = 3;
+
     private TxnOffsetCommit() {}
 
     /** The request. The group's id, generation, member id and instance id are those of its ConsumerGroupMetadata. */
@@ -25,27 +27,39 @@ public final class TxnOffsetCommit {
             return Api.TXN_OFFSET_COMMIT;
         }
 
+        /** Leaving the membership out would let a consumer commit for partitions that it has lost. */
+        @Override
+        public short minVersion() {
+            boolean isMember = generationId != -1 || !memberId.isEmpty() || groupInstanceId != null;
+            return isMember ? FIRST_VERSION_WITH_MEMBERSHIP : api().minVersion();
+        }
+
         @Override
         public void write(WireWriter out, short version) {
             out.string(transactionalId);
             out.string(groupId);
             out.int64(producerId);
             out.int16(epoch);
-            out.int32(generationId);
-            out.string(memberId);
-            out.string(groupInstanceId);
+            if (version >= FIRST_VERSION_WITH_MEMBERSHIP) {
+                out.int32(generationId);
+                out.string(memberId);
+                out.string(groupInstanceId);
+            }
             out.structs(
                     ByTopic.group(offsets.entrySet(), entry -> entry.getKey().topic()), ofTopic -> {
                         out.string(ofTopic.get(0).getKey().topic());
-                        out.structs(ofTopic, entry -> writeOffset(out, entry.getKey(), entry.getValue()));
+                        out.structs(ofTopic, entry -> writeOffset(out, version, entry.getKey(), entry.getValue()));
                     });
             out.endStruct();
         }
 
-        private static void writeOffset(WireWriter out, TopicPartition partition, OffsetAndMetadata offset) {
+        private static void writeOffset(
+                WireWriter out, short version, TopicPartition partition, OffsetAndMetadata offset) {
             out.int32(partition.partition());
             out.int64(offset.offset());
-            out.int32(offset.leaderEpoch().orElse(-1));
+            if (version >= 2) {
+                out.int32(offset.leaderEpoch().orElse(-1));
+            }
             out.string(offset.metadata());
         }
 

@@ -50,8 +50,10 @@ public final class WireWriter {
     }
 
     void string(@Nullable String value) {
-        if (value == null) {
-            compactLength(-1);
+        if (value == null && flexible) {
+            length(-1);
+        } else if (value == null) {
+            int16((short) -1);
         } else if (flexible) {
             bytes(value.getBytes(UTF_8));
         } else {
@@ -71,25 +73,25 @@ public final class WireWriter {
     }
 
     void bytes(byte[] value) {
-        compactLength(value.length);
+        length(value.length);
         room(value.length).put(value);
     }
 
     /** Writes the remaining bytes of {@code batch} by reference, leaving its position alone. */
     void records(ByteBuffer batch) {
-        compactLength(batch.remaining());
+        length(batch.remaining());
         splices.add(new Splice(buffer.position(), batch.duplicate()));
         splicedBytes = Math.addExact(splicedBytes, batch.remaining());
     }
 
     <T> void array(Collection<T> elements, Consumer<T> writeElement) {
-        compactLength(elements.size());
+        length(elements.size());
         elements.forEach(writeElement);
     }
 
     /** Writes an array of structures, ending each one. */
     <T> void structs(Collection<T> elements, Consumer<T> writeFields) {
-        compactLength(elements.size());
+        length(elements.size());
         for (T element : elements) {
             writeFields.accept(element);
             endStruct();
@@ -118,8 +120,12 @@ public final class WireWriter {
         return pieces;
     }
 
-    /** An unsigned varint of the length plus one, so that zero means null. Only flexible versions have these. */
-    private void compactLength(int length) {
+    /** In flexible versions, an unsigned varint of the length plus one, so that zero means null. */
+    private void length(int length) {
+        if (!flexible) {
+            int32(length);
+            return;
+        }
         int rest = length + 1;
         for (; rest >= 0x80; rest >>>= 7) {
             int8(rest | 0x80);

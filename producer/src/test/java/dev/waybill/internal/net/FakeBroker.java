@@ -56,7 +56,8 @@ final class FakeBroker implements AutoCloseable {
 
     static ApiVersionsResponseData versions(int highestProduce) {
         ApiVersionsResponseData versions = new ApiVersionsResponseData();
-        for (ApiKeys key : List.of(ApiKeys.PRODUCE, ApiKeys.METADATA, ApiKeys.SASL_HANDSHAKE)) {
+        for (ApiKeys key :
+                List.of(ApiKeys.PRODUCE, ApiKeys.METADATA, ApiKeys.SASL_HANDSHAKE, ApiKeys.SASL_AUTHENTICATE)) {
             short highest = key == ApiKeys.PRODUCE ? (short) highestProduce : key.latestVersion();
             versions.apiKeys().add(new ApiVersion().setApiKey(key.id).setMaxVersion(highest));
         }

@@ -68,11 +68,11 @@ class NegotiationTest {
 
     @Test
     void aBrokerThatIsTooOldIsRefused() throws Exception {
-        peer.answer(FakeBroker.versions(8));
+        peer.answer(FakeBroker.versions(2));
 
         assertThat(client.closed())
                 .isInstanceOf(UnsupportedVersionException.class)
-                .hasMessageContainingAll(broker.endpoint().address(), "0 to 8", "too old", "Kafka 2.8");
+                .hasMessageContainingAll(broker.endpoint().address(), "0 to 2", "from 3", "too old");
     }
 
     @Test

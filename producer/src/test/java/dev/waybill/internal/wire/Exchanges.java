@@ -171,17 +171,18 @@ final class Exchanges {
     }
 
     private Exchange<?> metadata() {
-        var call = new Metadata.Call(any.names());
+        var call = new Metadata.Call(any.names(), version < 4 || any.flag());
         var kafkaCall = new MetadataRequestData()
+                .setAllowAutoTopicCreation(call.createTopics())
                 .setTopics(call.topics().stream()
                         .map(name -> new MetadataRequestTopic().setName(name))
                         .toList());
         var reply = new Metadata.Reply(
                 any.list(any::endpoint),
-                any.textOrNull(),
+                version >= 2 ? any.textOrNull() : null,
                 version >= 13 ? any.error() : ErrorCode.NONE,
                 call.topics().stream().map(this::describe).toList(),
-                throttleMs);
+                version >= 3 ? throttleMs : 0);
         var kafkaReply = new MetadataResponseData()
                 .setThrottleTimeMs(throttleMs)
                 .setClusterId(reply.clusterId())
@@ -205,10 +206,10 @@ final class Exchanges {
                         index,
                         any.error(),
                         any.below(4) - 1,
-                        any.count(),
+                        version >= 10 ? any.count() : -1,
                         any.list(any::count),
                         any.list(any::count),
-                        any.list(any::count)))
+                        version >= 5 ? any.list(any::count) : List.of()))
                 .toList();
         return new Metadata.Topic(topic, version >= 10 ? any.uuid() : Uuid.ZERO_UUID, any.error(), partitions);
     }
@@ -225,7 +226,7 @@ final class Exchanges {
                             .setPartitionIndex(partition.index())
                             .setErrorCode(partition.error().code())
                             .setLeaderId(partition.leader())
-                            .setLeaderEpoch(partition.leaderEpoch())
+                            .setLeaderEpoch(version >= 10 ? partition.leaderEpoch() : any.count())
                             .setReplicaNodes(partition.replicas())
                             .setIsrNodes(partition.isr())
                             .setOfflineReplicas(partition.offline()));
@@ -287,9 +288,9 @@ final class Exchanges {
                 any.error(),
                 any.offset(),
                 any.offset(),
-                any.offset(),
-                any.list(() -> new Produce.RecordError(any.count(), any.textOrNull())),
-                any.textOrNull(),
+                version >= 5 ? any.offset() : -1,
+                version >= 8 ? any.list(() -> new Produce.RecordError(any.count(), any.textOrNull())) : List.of(),
+                version >= 8 ? any.textOrNull() : null,
                 hint ? any.count() : -1,
                 hint ? any.count() : -1);
     }
@@ -319,8 +320,8 @@ final class Exchanges {
                 new InitProducerIdRequestData()
                         .setTransactionalId(call.transactionalId())
                         .setTransactionTimeoutMs(call.transactionTimeoutMs())
-                        .setProducerId(call.producerId())
-                        .setProducerEpoch(call.epoch()),
+                        .setProducerId(version >= 3 ? call.producerId() : -1)
+                        .setProducerEpoch(version >= 3 ? call.epoch() : -1),
                 reply,
                 new InitProducerIdResponseData()
                         .setErrorCode(reply.error().code())
@@ -411,8 +412,17 @@ final class Exchanges {
                     new OffsetAndMetadata(
                             any.offset(), any.flag() ? Optional.of(any.count()) : Optional.empty(), any.text()));
         }
-        var call = new TxnOffsetCommit.Call(
-                transactionalId, producerId, epoch, any.text(), any.count(), any.text(), any.textOrNull(), offsets);
+        var call = version >= 3
+                ? new TxnOffsetCommit.Call(
+                        transactionalId,
+                        producerId,
+                        epoch,
+                        any.text(),
+                        any.count(),
+                        any.text(),
+                        any.textOrNull(),
+                        offsets)
+                : new TxnOffsetCommit.Call(transactionalId, producerId, epoch, any.text(), -1, "", null, offsets);
         var reply = new TxnOffsetCommit.Reply(errorsFor(offsets.keySet()), throttleMs);
         var kafkaCall = new TxnOffsetCommitRequestData()
                 .setTransactionalId(transactionalId)
@@ -432,7 +442,8 @@ final class Exchanges {
                         .add(new TxnOffsetCommitRequestPartition()
                                 .setPartitionIndex(partition.partition())
                                 .setCommittedOffset(offset.offset())
-                                .setCommittedLeaderEpoch(offset.leaderEpoch().orElse(-1))
+                                .setCommittedLeaderEpoch(
+                                        version >= 2 ? offset.leaderEpoch().orElse(-1) : -1)
                                 .setCommittedMetadata(offset.metadata()));
                 answered.partitions()
                         .add(new TxnOffsetCommitResponsePartition()
@@ -478,7 +489,8 @@ final class Exchanges {
 
     private Exchange<?> saslAuthenticate() {
         var call = new SaslAuthenticate.Call(any.bytes());
-        var reply = new SaslAuthenticate.Reply(any.error(), any.textOrNull(), any.bytes(), any.offset());
+        var reply =
+                new SaslAuthenticate.Reply(any.error(), any.textOrNull(), any.bytes(), version >= 1 ? any.offset() : 0);
         return exchange(
                 call,
                 new SaslAuthenticateRequestData().setAuthBytes(call.bytes()),

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -83,7 +84,7 @@ class FramesTest {
     void theHighestVersionSuitsBothSidesAndTheCeiling() {
         var ranges = Map.of(
                 Api.PRODUCE, new ApiVersions.Range(3, 20),
-                Api.METADATA, new ApiVersions.Range(0, 8),
+                Api.METADATA, new ApiVersions.Range(0, 0),
                 Api.END_TXN, new ApiVersions.Range(5, 5));
         var broker = new ApiVersions.Reply(ErrorCode.NONE, ranges, -1, 0, 0);
 
@@ -92,6 +93,17 @@ class FramesTest {
         assertThat(broker.highest(Api.METADATA)).as("too old").isEqualTo((short) -1);
         assertThat(broker.highest(Api.END_TXN, 4)).as("too new").isEqualTo((short) -1);
         assertThat(broker.highest(Api.SASL_HANDSHAKE)).as("not offered").isEqualTo((short) -1);
+    }
+
+    @Example
+    void everyVersionOfTheRequestsThatKafkaProducerSendsIsSpoken() {
+        // Version 0 of these three serves only brokers that have no Produce 3 or no SaslAuthenticate.
+        var fromVersion1 = Set.of(Api.METADATA, Api.FIND_COORDINATOR, Api.SASL_HANDSHAKE);
+        for (Api api : Api.values()) {
+            int oldest =
+                    fromVersion1.contains(api) ? 1 : ApiKeys.valueOf(api.name()).oldestVersion();
+            assertThat((int) api.minVersion()).as("%s", api).isEqualTo(oldest);
+        }
     }
 
     @Example

@@ -23,6 +23,9 @@ public final class Cluster {
     final Release release;
     final int latencyMs;
 
+    /** Null if the seed decides everything. */
+    final ScriptedBroker script;
+
     /** The answer to an unknown producer that does not start at sequence 0. */
     final ErrorCode answerToUnknownProducer;
 
@@ -40,21 +43,28 @@ public final class Cluster {
     private boolean refusedForGood;
 
     public Cluster(World world) {
+        this(world, null);
+    }
+
+    public Cluster(World world, ScriptedBroker script) {
         this.world = world;
-        release = world.random().pick(List.of(Release.values()));
+        this.script = script;
+        release = script != null ? script.release : world.random().pick(List.of(Release.values()));
         latencyMs = world.random().pick(1, 5, 40);
-        hidesSettings = world.random().oneIn(3);
+        hidesSettings = script == null && world.random().oneIn(3);
         answerToUnknownProducer = world.random()
                 .pick(List.of(
                         ErrorCode.NONE,
                         ErrorCode.NONE,
                         ErrorCode.UNKNOWN_PRODUCER_ID,
                         ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER));
-        for (int id = world.random().pick(1, 2, 3, 3); id > 0; id--) {
+        for (int id = script != null ? 1 : world.random().pick(1, 2, 3, 3); id > 0; id--) {
             brokers.add(new Broker(id, 9000 + id));
         }
         world.trace("%d brokers of %s", brokers.size(), release);
-        topicNames = List.of("a", "b").subList(0, world.random().between(1, 2));
+        topicNames = script != null
+                ? List.of(ScriptedBroker.TOPIC)
+                : List.of("a", "b").subList(0, world.random().between(1, 2));
         topicNames.forEach(name -> create(name, false));
         coordinator = new Coordinator(world, this);
         publish();
@@ -92,6 +102,13 @@ public final class Cluster {
         Partition partition = partition(name);
         // No request is really delayed by two billion records, so none may be on its way.
         return batchesUnderWay == 0 && partition != null && partition.skipSequences(producerId, epoch, from, to);
+    }
+
+    public void restartBrokers() {
+        brokers.forEach(Broker::stop);
+        publish();
+        brokers.forEach(Broker::start);
+        publish();
     }
 
     ApiVersions.Reply versions() {

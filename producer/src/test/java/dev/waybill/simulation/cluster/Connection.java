@@ -2,6 +2,7 @@ package dev.waybill.simulation.cluster;
 
 import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.internal.wire.Metadata;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.Request;
 import dev.waybill.simulation.world.Fault;
@@ -32,6 +33,7 @@ final class Connection {
     /** What the broker has yet to read. Each step calls {@link #next} when the broker is free again. */
     private final Deque<Runnable> inbound = new ArrayDeque<>();
 
+    private final boolean knowsNoBrokers;
     private boolean busy;
     private boolean severed;
     private long lastReplyNs;
@@ -41,6 +43,7 @@ final class Connection {
         this.cluster = cluster;
         this.broker = broker;
         this.link = link;
+        this.knowsNoBrokers = cluster.script != null && cluster.script.connectionsWithoutMetadata-- > 0;
         broker.accept(this);
     }
 
@@ -49,7 +52,9 @@ final class Connection {
             sever();
         }
         long arrivalNs = world.nowNs() + (straggles(request) ? straggle() : travelNs(Fault.LATE_REQUEST));
-        enqueue(() -> world.after(Math.max(0, arrivalNs - world.nowNs()), () -> serve(request, version, batches)));
+        long serviceNs = cluster.script == null || batches.isEmpty() ? 0 : cluster.script.serviceNs(batches);
+        enqueue(() -> world.after(
+                Math.max(0, arrivalNs - world.nowNs()) + serviceNs, () -> serve(request, version, batches)));
     }
 
     /** The producer has ended its output, so the broker closes once it has served the rest. */
@@ -107,7 +112,7 @@ final class Connection {
         if (link.isClosed() && CAN_FENCE.contains(request.api())) {
             cluster.coordinator().noteLateRequest();
         }
-        int throttleMs = world.injects(Fault.THROTTLE) ? world.random().between(1, 600) : 0;
+        int throttleMs = throttleMs(request);
         Consumer<Object> respond = reply -> {
             if (request.expectsReply()) {
                 send(reply);
@@ -120,16 +125,26 @@ final class Connection {
         };
         if (request instanceof Produce.Call call) {
             new ProduceHandler(world, cluster, broker, call, version, throttleMs, respond).handle(batches);
+        } else if (knowsNoBrokers && request.api() == Api.METADATA) {
+            ErrorCode error = version >= 13 ? ErrorCode.REBOOTSTRAP_REQUIRED : ErrorCode.NONE;
+            respond.accept(new Metadata.Reply(List.of(), Cluster.ID, error, List.of(), 0));
         } else {
             respond.accept(new ControlHandler(world, cluster, broker, version, throttleMs).handle(request));
         }
+    }
+
+    private int throttleMs(Request<?> request) {
+        if (cluster.script != null && request.api() == Api.PRODUCE) {
+            return cluster.script.takeThrottleMs();
+        }
+        return world.injects(Fault.THROTTLE) ? world.random().between(1, 600) : 0;
     }
 
     private void send(Object reply) {
         if (!severed && world.injects(Fault.LOST_REPLY)) {
             sever();
         }
-        if (!severed) {
+        if (!severed && !(cluster.script != null && cluster.script.losesReplies)) {
             toProducer(travelNs(Fault.LATE_REPLY), () -> link.receive(reply));
         }
     }
@@ -140,6 +155,9 @@ final class Connection {
     }
 
     private long travelNs(Fault delay) {
+        if (cluster.script != null) {
+            return cluster.script.roundTripNs / 2 + world.random().between(0, cluster.script.jitterNs);
+        }
         return world.random().spanNs(world.injects(delay) ? ModelNetwork.LONGEST_DELAY_MS : cluster.latencyMs);
     }
 }

@@ -131,7 +131,8 @@ final class ControlHandler {
                     ? new InitProducerId.Reply(COORDINATOR_LOAD_IN_PROGRESS, -1, (short) -1, throttleMs)
                     : new InitProducerId.Reply(NONE, cluster.newProducerId(), epoch, throttleMs);
         }
-        ErrorCode error = asCoordinator(FindCoordinator.KeyType.TRANSACTION, List.of(), () -> coordinator.init(call));
+        ErrorCode error =
+                asCoordinator(FindCoordinator.KeyType.TRANSACTION, List.of(), () -> coordinator.init(call, version));
         return error == NONE
                 ? new InitProducerId.Reply(error, coordinator.producerId(), coordinator.epoch(), throttleMs)
                 : new InitProducerId.Reply(error, -1, (short) -1, throttleMs);

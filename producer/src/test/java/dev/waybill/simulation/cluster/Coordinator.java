@@ -103,9 +103,18 @@ public final class Coordinator {
         return current.epoch;
     }
 
-    ErrorCode init(InitProducerId.Call call) {
+    ErrorCode init(InitProducerId.Call call, short version) {
         timeoutMs = call.transactionTimeoutMs();
-        return bumpFor(call.producerId() < 0 ? null : new Identity(call.producerId(), call.epoch()));
+        Identity caller = call.producerId() < 0 ? null : new Identity(call.producerId(), call.epoch());
+        if (caller == null || version >= InitProducerId.FIRST_VERSION_WITH_IDENTITY) {
+            return bumpFor(caller);
+        }
+        // The request does not say who asks, so the producer cannot tell a repeat of its own from a rival's.
+        ErrorCode error = bumpFor(null);
+        if (error == ErrorCode.NONE && !current.equals(new Identity(caller.producerId, (short) (caller.epoch + 1)))) {
+            cluster.refuseForGood();
+        }
+        return error;
     }
 
     /** Adds partitions to the transaction, which begins with the first of them. */

@@ -162,6 +162,15 @@ public final class Log {
         }
     }
 
+    /** A broker that restarts reads the producer state from a snapshot, which has only each producer's last batch. */
+    void rememberOnlyLastBatches() {
+        for (ProducerState state : producers.values()) {
+            while (state.recent.size() > 1) {
+                state.recent.remove();
+            }
+        }
+    }
+
     /** Cuts the log to what the new leader has, and rebuilds the producer state from that. */
     void truncate(int size) {
         while (items.size() > size) {

@@ -21,6 +21,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.NetworkException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 
 /** The producer's end of a connection. It holds the engine to the contract of {@link Link}, and keeps its own part. */
 final class ModelLink implements Link {
@@ -34,6 +35,7 @@ final class ModelLink implements Link {
     private final Consumer<Runnable> onNetworkThread;
     private final Queue<Queued> unwritten = new ArrayDeque<>();
     private Connection connection;
+    private int unanswered;
     private long throttledUntilNs;
     private boolean finishing;
     private boolean closed;
@@ -64,12 +66,16 @@ final class ModelLink implements Link {
         world.check(world.nowNs() >= throttledUntilNs, "A request was sent on %s while it was throttled", name);
         List<ByteBuffer> copies = new ArrayList<>();
         if (request instanceof Produce.Call call) {
+            if (cluster.script != null) {
+                cluster.script.record(world.nowNs(), this, unanswered, call);
+            }
             for (Produce.Part part : call.parts()) {
                 copies.add(ByteBuffer.allocate(part.batch().remaining())
                         .put(part.batch().duplicate())
                         .flip());
             }
         }
+        unanswered += request.expectsReply() ? 1 : 0;
         unwritten.add(new Queued(request, version, copies));
         if (unwritten.size() == 1) {
             startWrite();
@@ -112,6 +118,7 @@ final class ModelLink implements Link {
                 world.trace("%s <- %s", name, Messages.describe(reply));
             }
             throttledUntilNs = world.nowNs() + ((Throttled) reply).throttleMs() * World.MS;
+            unanswered--;
             listener.onReply(reply);
         });
     }
@@ -133,6 +140,9 @@ final class ModelLink implements Link {
             fail(new NetworkException("connection refused by " + endpoint.address()));
             return;
         }
+        if (cluster.script != null && !endpoint.isBootstrap() && !isLetIn(endpoint)) {
+            return;
+        }
         Broker broker = world.random().pick(listening);
         if (confirmIdentity && broker.id != endpoint.nodeId() && cluster.release.speaks(Api.API_VERSIONS, 5)) {
             fail(new WrongBrokerException(endpoint.address() + " is " + broker));
@@ -143,6 +153,17 @@ final class ModelLink implements Link {
             connection = new Connection(world, cluster, broker, this);
             listener.onReady(cluster.versions());
         });
+    }
+
+    private boolean isLetIn(Endpoint endpoint) {
+        if (!cluster.script.accepts(this)) {
+            fail(new NetworkException(endpoint + " has too many connections"));
+            return false;
+        } else if (cluster.script.loginsToFail-- > 0) {
+            fail(new SaslAuthenticationException(endpoint + " refused the login"));
+            return false;
+        }
+        return true;
     }
 
     private void startWrite() {

@@ -47,20 +47,22 @@ final class Partition {
         return inSync.size() >= topic.minInSync();
     }
 
-    Metadata.Partition describe() {
+    Metadata.Partition describe(boolean withEpoch) {
         return new Metadata.Partition(
                 log.name().partition(),
                 leader == null ? ErrorCode.LEADER_NOT_AVAILABLE : ErrorCode.NONE,
                 leader == null ? -1 : leader.id,
-                leaderEpoch,
+                withEpoch ? leaderEpoch : -1,
                 replicas.stream().map(broker -> broker.id).toList(),
                 inSync.stream().map(broker -> broker.id).toList(),
                 List.of());
     }
 
-    /** Lets the followers fetch what has been appended. */
-    void replicate() {
-        if (!replicating) {
+    /** Lets the followers fetch what has been appended. A scripted broker takes its time elsewhere. */
+    void replicate(boolean atOnce) {
+        if (atOnce) {
+            world.after(0, this::catchUp);
+        } else if (!replicating) {
             replicating = true;
             world.after(world.random().spanNs(world.injects(Fault.SLOW_REPLICATION) ? 3_000 : 3), () -> {
                 replicating = false;
@@ -124,9 +126,15 @@ final class Partition {
         if (candidates.isEmpty() && (leader == null || leader.isUp())) {
             return;
         }
+        boolean afterRestart = leader == null;
         leader = candidates.isEmpty() ? null : world.random().pick(candidates);
         leaderEpoch++;
         log.truncate(world.random().between(replicated, log.size()));
+        // No broker both reads its state from a snapshot and answers a duplicate without its offset.
+        boolean omitsOffsets = world.enabledFaults().contains(Fault.DUPLICATE_ERROR) && !world.faultsHaveStopped();
+        if (afterRestart && !omitsOffsets) {
+            log.rememberOnlyLastBatches();
+        }
         world.trace("%s is now led by %s in epoch %d", log, leader, leaderEpoch);
         answerAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }

@@ -152,7 +152,8 @@ final class ProduceHandler {
     private ErrorCode inventError(Batch batch) {
         SeededRandom random = world.random();
         if (world.injects(Fault.RETRIABLE_ERROR)) {
-            return random.pick(random.oneIn(2) ? TRANSIENT : AMBIGUOUS);
+            ErrorCode error = random.pick(random.oneIn(2) ? TRANSIENT : AMBIGUOUS);
+            return error == CORRUPT_MESSAGE && !namesRecords() ? NOT_ENOUGH_REPLICAS : error;
         }
         if (world.injects(Fault.BATCH_REFUSED)) {
             return random.pick(REFUSALS);
@@ -186,7 +187,19 @@ final class ProduceHandler {
         return call.acks() == -1 && !partition.hasEnoughReplicas() ? NOT_ENOUGH_REPLICAS : NONE;
     }
 
+    private boolean namesRecords() {
+        return version >= Produce.FIRST_VERSION_WITH_RECORD_ERRORS;
+    }
+
     private void refuseRecords(int index, Batch batch) {
+        if (!namesRecords()) {
+            answer(
+                    index,
+                    world.random().pick(List.of(CORRUPT_MESSAGE, INVALID_RECORD, INVALID_TIMESTAMP)),
+                    -1,
+                    List.of());
+            return;
+        }
         List<Produce.RecordError> recordErrors = batch.invalid().stream()
                 .map(position -> new Produce.RecordError(position, "invalid"))
                 .toList();
@@ -205,7 +218,7 @@ final class ProduceHandler {
         }
         long offset = (duplicate != null ? duplicate : partition.log.append(batch)).offset();
         world.trace("%s %s %s at %d", partition.log, duplicate != null ? "already has" : "appends", batch, offset);
-        partition.replicate();
+        partition.replicate(cluster.script != null);
         if (world.injects(Fault.ERROR_AFTER_APPEND)) {
             answer(index, world.random().pick(AMBIGUOUS), -1, List.of());
         } else if (call.acks() == -1) {

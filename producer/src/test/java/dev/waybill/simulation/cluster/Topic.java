@@ -33,8 +33,9 @@ public final class Topic {
         id = new Uuid(random.seed(), random.seed());
         replicationFactor = Math.min(cluster.brokers().size(), random.pick(1, 2, 3, 3));
         minInSync = Math.min(replicationFactor, random.between(1, 2));
-        maxBatchBytes = random.pick(700, 3_000, 1_048_588, 1_048_588);
-        addPartitions(random.pick(1, 1, 2, 4));
+        ScriptedBroker script = cluster.script;
+        maxBatchBytes = script != null ? script.maxMessageBytes : random.pick(700, 3_000, 1_048_588, 1_048_588);
+        addPartitions(script != null ? script.partitions : random.pick(1, 1, 2, 4));
     }
 
     public int partitionCount() {
@@ -66,9 +67,11 @@ public final class Topic {
     Metadata.Topic describe() {
         return new Metadata.Topic(
                 name,
-                id,
+                cluster.release.hasTopicIds() ? id : Uuid.ZERO_UUID,
                 ErrorCode.NONE,
-                partitions.stream().map(Partition::describe).toList());
+                partitions.stream()
+                        .map(partition -> partition.describe(cluster.release.hasTopicIds()))
+                        .toList());
     }
 
     Map<String, String> settings() {

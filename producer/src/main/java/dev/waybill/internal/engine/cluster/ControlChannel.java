@@ -4,6 +4,9 @@ import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.link.WrongBrokerException;
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.wire.Api;
+import dev.waybill.internal.wire.Metadata;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +17,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlChannel {
     private static final int FAILURES_NAMED = 3;
+
+    /** However short the rebootstrap trigger, a bootstrap address has this long to answer, or none ever could. */
+    private static final long SHORTEST_BOOTSTRAP_WAIT_NS = 1000 * Nanos.PER_MS;
 
     private final EngineContext context;
     private final List<Endpoint> bootstrap;
@@ -52,7 +59,19 @@ public final class ControlChannel {
             }
             current = new Connection(context, nextAddress(), failedRounds, this::failed);
         }
-        return current.prepare() ? current : null;
+        Connection connection = current;
+        return connection.prepare() && canAskForMetadata(connection) ? connection : null;
+    }
+
+    private boolean canAskForMetadata(Connection connection) {
+        if (context.settings().metadata().createTopics()
+                || connection.highestVersion(Api.METADATA) >= Metadata.FIRST_VERSION_WITH_CREATION_FLAG) {
+            return true;
+        }
+        connection.close("the broker is too old");
+        failed(new UnsupportedVersionException(connection.endpoint()
+                + " is too old for waybill.create.topics=false: upgrade it, or leave that setting out"));
+        return false;
     }
 
     /** Why the cluster cannot be reached, or null if nothing is known to be wrong. */
@@ -97,18 +116,26 @@ public final class ControlChannel {
 
     /** Moves to another broker if that disturbs nothing, since this one's view may be stale. */
     void tryAnotherBroker() {
-        if (brokers.size() > 1 && current != null && current.inFlight() == 0) {
+        if (brokers.size() != 1 && current != null && current.inFlight() == 0) {
             close("another broker may know more");
         }
     }
 
-    /** Starts again from the bootstrap addresses, unless that is already under way. */
+    /** Starts again from the bootstrap addresses or, if one of them is in use and lists no brokers, tries the next. */
     void rebootstrap() {
         if (!brokers.isEmpty()) {
             brokers = List.of();
             untried.clear();
             close("the producer is bootstrapping again");
+        } else if (current != null && hasHadItsChance(current)) {
+            close("the producer is bootstrapping again");
         }
+    }
+
+    private boolean hasHadItsChance(Connection bootstrapping) {
+        long waitNs = Math.max(
+                SHORTEST_BOOTSTRAP_WAIT_NS, context.settings().metadata().rebootstrapAfterNs() / 2);
+        return bootstrapping.isReady() && (bootstrapping.inFlight() == 0 || bootstrapping.silenceNs() >= waitNs);
     }
 
     private Endpoint nextAddress() {

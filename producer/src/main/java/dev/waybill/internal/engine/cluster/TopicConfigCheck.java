@@ -128,7 +128,10 @@ public final class TopicConfigCheck {
         } else if (replicas < wanted) {
             return "its replication factor is " + replicas + ". Raise that, and " + MIN_IN_SYNC + ", to " + wanted;
         } else if (minInSync == UNKNOWN) {
-            return "its " + MIN_IN_SYNC + " could not be read (" + error + "). Grant the DescribeConfigs ACL on it";
+            return "its " + MIN_IN_SYNC + " could not be read (" + error + "). "
+                    + (error == ErrorCode.UNSUPPORTED_VERSION
+                            ? "This server does not tell it"
+                            : "Grant the DescribeConfigs ACL on it");
         } else if (minInSync < wanted) {
             return "its " + MIN_IN_SYNC + " is " + minInSync + ". Raise that to " + wanted;
         }
@@ -139,7 +142,7 @@ public final class TopicConfigCheck {
         if (minInSync > replicas) {
             warned = true;
             LOG.warn(
-                    "Topic {} has min.insync.replicas={} but only {} replica(s). Brokers from 4.x lower the minimum"
+                    "Topic {} has min.insync.replicas={} but only {} replica(s). Brokers from 3.7 lower the minimum"
                             + " silently and older ones refuse every write. Add replicas or lower the setting.",
                     topic.name(),
                     minInSync,

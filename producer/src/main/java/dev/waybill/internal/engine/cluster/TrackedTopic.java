@@ -108,7 +108,12 @@ public final class TrackedTopic {
             id = described.id();
         }
         refusal = null;
-        boolean changed = false;
+        boolean changed =
+                described.id().equals(Uuid.ZERO_UUID) && described.partitions().size() < partitions.size();
+        if (changed) {
+            // Without an id, a topic that was re-created with fewer partitions looks just like a stale reply.
+            partitions.clear();
+        }
         for (Metadata.Partition partition : described.partitions()) {
             PartitionLayout fresh = new PartitionLayout(
                     partition.leader(),

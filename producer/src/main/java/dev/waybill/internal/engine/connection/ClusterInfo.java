@@ -1,10 +1,13 @@
 package dev.waybill.internal.engine.connection;
 
+import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ApiVersions;
 import org.jspecify.annotations.Nullable;
 
 /** What holds for the whole cluster, whichever broker said it. */
 public final class ClusterInfo {
+    private static final int FIRST_V2_PRODUCE = 12;
+
     private @Nullable String id;
     private int replacements;
     private long featuresEpoch = Long.MIN_VALUE;
@@ -38,7 +41,9 @@ public final class ClusterInfo {
     void learn(ApiVersions.Reply versions) {
         if (versions.featuresEpoch() >= featuresEpoch) {
             featuresEpoch = versions.featuresEpoch();
-            transactionVersion = versions.transactionVersion();
+            // A gateway may pass the feature on and still offer only the requests of version 1.
+            boolean speaksV2 = versions.highest(Api.PRODUCE) >= FIRST_V2_PRODUCE;
+            transactionVersion = speaksV2 ? versions.transactionVersion() : 0;
         }
     }
 }

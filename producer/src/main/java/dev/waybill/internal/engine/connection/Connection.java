@@ -4,6 +4,7 @@ import dev.waybill.internal.link.Link;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.Request;
 import dev.waybill.internal.wire.Throttled;
@@ -28,7 +29,7 @@ public final class Connection implements Link.Listener {
 
     private @Nullable Link link;
     private ApiVersions.@Nullable Reply versions;
-    private boolean everReady;
+
     private boolean finishing;
     private int failures;
     private @Nullable String lastFailure;
@@ -72,13 +73,18 @@ public final class Connection implements Link.Listener {
         return versions != null && !finishing && context.timers().reached(throttledUntilNs);
     }
 
+    /** The highest version that both sides speak, or -1. The connection must be ready. */
+    public short highestVersion(Api api) {
+        return Objects.requireNonNull(versions).highest(api);
+    }
+
     /** Sends at the highest version that both sides speak, up to {@code versionCeiling}. */
     public <R> void send(Request<R> request, int versionCeiling, ResponseHandler<R> handler) {
-        short version = Objects.requireNonNull(versions).highest(request.api(), versionCeiling);
-        if (version < 0) {
+        ApiVersions.Reply offered = Objects.requireNonNull(versions);
+        short version = offered.highest(request.api(), versionCeiling);
+        if (version < request.minVersion()) {
             handler.onLost(
-                    new UnsupportedVersionException(
-                            endpoint + " is too old for " + request.api() + ": Waybill needs Kafka 2.8 or later"),
+                    new UnsupportedVersionException(endpoint + offered.mismatch(request.api(), request.minVersion())),
                     false);
             return;
         }
@@ -100,8 +106,9 @@ public final class Connection implements Link.Listener {
         return link == null;
     }
 
-    public boolean wasEverReady() {
-        return everReady;
+    /** Whether it is connected and logged in. It may still be throttled. */
+    public boolean isReady() {
+        return versions != null;
     }
 
     /** How long the oldest request has been out, or 0 if none is. */
@@ -167,7 +174,7 @@ public final class Connection implements Link.Listener {
     public void onReady(ApiVersions.Reply brokerVersions) {
         versions = brokerVersions;
         context.cluster().learn(brokerVersions);
-        everReady = true;
+
         failures = 0;
         lastFailure = null;
         lastUsedNs = context.now();

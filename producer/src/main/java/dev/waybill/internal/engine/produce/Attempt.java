@@ -25,8 +25,14 @@ sealed interface Attempt {
         return -1;
     }
 
-    /** The broker answered. {@code endpoints} are those of any new leaders that it named. */
-    record Answered(Endpoint broker, Produce.Result result, List<Endpoint> endpoints) implements Attempt {
+    /**
+     * The broker answered.
+     *
+     * @param brokerVersion the highest version of Produce that it speaks
+     * @param endpoints those of any new leaders that it named
+     */
+    record Answered(Endpoint broker, short brokerVersion, Produce.Result result, List<Endpoint> endpoints)
+            implements Attempt {
         @Override
         public ErrorCode error() {
             return result.error();

@@ -10,11 +10,14 @@ import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.support.Nanos;
+import dev.waybill.internal.wire.Api;
+import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Produce;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,7 @@ final class BrokerSender {
     private final Sender sender;
     private final Settings settings;
     private final Connection connection;
+    private final RequestSizeLimit sizeLimit;
     private final AdaptiveLinger linger = new AdaptiveLinger();
     private final IntrusiveList<PartitionSender> waiting = new IntrusiveList<>();
 
@@ -46,6 +50,7 @@ final class BrokerSender {
         this.context = context;
         this.sender = sender;
         this.settings = context.settings();
+        this.sizeLimit = new RequestSizeLimit(settings);
         this.connection = new Connection(context, endpoint, 0, this::connectionFailed);
     }
 
@@ -60,6 +65,12 @@ final class BrokerSender {
     @Nullable
     String obstacle() {
         return connection.obstacle();
+    }
+
+    /** Whether a batch of this size could not reach the broker even alone. The connection must be ready. */
+    boolean isTooLarge(String topic, int batchBytes) {
+        return sizeLimit.isTooLarge(
+                RequestSizeLimit.partBytes(topic, batchBytes), connection.highestVersion(Api.PRODUCE));
     }
 
     boolean hasWork() {
@@ -96,6 +107,12 @@ final class BrokerSender {
     /** Sends what is due. With {@code flushing}, everything is. */
     void work(boolean flushing) {
         if (waiting.isEmpty() || !connection.prepare()) {
+            return;
+        }
+        if (settings.batching().compression().equals("zstd")
+                && connection.highestVersion(Api.PRODUCE) < Produce.FIRST_VERSION_WITH_ZSTD) {
+            failWaiting(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE.exception(
+                    endpoint() + " is too old for zstd, which needs Kafka 2.1: choose another compression.type"));
             return;
         }
         if (sender.compressor().isEnabled()) {
@@ -174,12 +191,16 @@ final class BrokerSender {
         } else {
             sender.metadataUpdater().refresh();
         }
-        // A broker that has let us in before may only be starting up, and is worth the retries.
-        if (Connection.isRefusal(cause) && !connection.wasEverReady()) {
-            for (PartitionSender partition : waiting.members()) {
-                partition.failWaiting(cause);
-                partition.advance();
-            }
+        // A failed login is retried: another broker has accepted the same credentials, and this one may be starting up.
+        if (cause instanceof UnsupportedVersionException) {
+            failWaiting(cause);
+        }
+    }
+
+    private void failWaiting(KafkaException cause) {
+        for (PartitionSender partition : waiting.members()) {
+            partition.failWaiting(cause);
+            partition.advance();
         }
     }
 
@@ -190,13 +211,15 @@ final class BrokerSender {
         private final List<Item> items = new ArrayList<>();
         private final List<Produce.Part> parts = new ArrayList<>();
         private final long sentNs = context.now();
+        private final short version = connection.highestVersion(Api.PRODUCE);
         private int bytes;
         private long plainBytes;
         private int records;
 
         boolean add(PartitionSender partition, OutgoingBatch outgoing) {
-            int size = outgoing.builder().size();
-            if (!items.isEmpty() && size > settings.batching().requestBytes() - bytes) {
+            int size = RequestSizeLimit.partBytes(
+                    partition.partition().topic(), outgoing.builder().size());
+            if (!items.isEmpty() && size > sizeLimit.bytes(version) - bytes) {
                 return false;
             }
             items.add(new Item(partition, outgoing));
@@ -238,7 +261,8 @@ final class BrokerSender {
             for (int i = 0; i < items.size(); i++) {
                 Item item = items.get(i);
                 Produce.Result result = reply.results().get(i);
-                item.partition().settle(item.outgoing(), new Attempt.Answered(endpoint(), result, reply.endpoints()));
+                item.partition()
+                        .settle(item.outgoing(), new Attempt.Answered(endpoint(), version, result, reply.endpoints()));
             }
         }
 

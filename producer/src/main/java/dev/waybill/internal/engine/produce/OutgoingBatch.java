@@ -42,6 +42,19 @@ final class OutgoingBatch {
     /** Whether nothing was in flight ahead of the last attempt, so that a sequence error is about this batch. */
     boolean sentFirst;
 
+    /**
+     * The broker's answer, if it did not recognise the retry of this batch in doubt. Only the answer to a later batch can
+     * still settle it, so it is not sent again.
+     */
+    @Nullable
+    KafkaException outOfSequence;
+
+    /** Whether the success of a later batch has shown that this one is in the log. */
+    boolean provenWritten;
+
+    /** Its offset, if that success showed this too. */
+    long provenOffset = -1;
+
     private boolean inFlight;
     private boolean resolved;
     private boolean inDoubt;

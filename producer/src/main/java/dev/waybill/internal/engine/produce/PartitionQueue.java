@@ -78,8 +78,27 @@ final class PartitionQueue {
         }
     }
 
-    void failWhere(Predicate<OutgoingBatch> doomed, Function<OutgoingBatch, KafkaException> cause) {
-        for (OutgoingBatch outgoing : batches.stream().filter(doomed).toList()) {
+    /**
+     * Gives their verdicts to the batches that are {@link OutgoingBatch#outOfSequence}: written if that has been proved,
+     * and unknown once no later batch could prove it.
+     */
+    void settleOutOfSequence() {
+        for (OutgoingBatch oldest = batches.peekFirst();
+                oldest != null && oldest.outOfSequence != null;
+                oldest = batches.peekFirst()) {
+            OutgoingBatch next = Sequences.firstToRetry(batches);
+            if (oldest.provenWritten) {
+                succeed(oldest, oldest.provenOffset, -1);
+            } else if (next == null || !(next.isInDoubt() || next.isInFlight())) {
+                fail(oldest, oldest.outOfSequence, false);
+            } else {
+                return;
+            }
+        }
+    }
+
+    void failWhere(Predicate<OutgoingBatch> condition, Function<OutgoingBatch, KafkaException> cause) {
+        for (OutgoingBatch outgoing : batches.stream().filter(condition).toList()) {
             if (!outgoing.isResolved()) {
                 fail(outgoing, cause.apply(outgoing), false);
             }

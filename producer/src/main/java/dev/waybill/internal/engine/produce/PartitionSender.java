@@ -57,7 +57,7 @@ final class PartitionSender {
         this.partitionBuffer = partitionBuffer;
         this.topic = topic;
         this.topicGeneration = topic.generation();
-        this.sequences = new Sequences(producerIds, delivery.stopOnFailure());
+        this.sequences = new Sequences(context, producerIds);
         this.queue = new PartitionQueue(context, producerIds, partitionBuffer, sequences);
         this.errorHandler =
                 new ProduceErrorHandler(context, sender, partitionBuffer.partition(), topic, queue, sequences);
@@ -106,7 +106,7 @@ final class PartitionSender {
         }
         partitionBuffer.setQueuedBatches(queue.batches().size());
         if (active && queue.isEmpty()) {
-            rest();
+            deactivate();
         }
     }
 
@@ -115,7 +115,7 @@ final class PartitionSender {
         queue.failWhere(outgoing -> !outgoing.isInFlight(), outgoing -> cause);
     }
 
-    private void rest() {
+    private void deactivate() {
         active = false;
         topic.unwatch(watcherNode);
         sender.deactivate(this);
@@ -124,6 +124,7 @@ final class PartitionSender {
     }
 
     private void repairSequences() {
+        queue.settleOutOfSequence();
         if (topicGeneration != topic.generation()) {
             topicGeneration = topic.generation();
             sequences.unconfirm();
@@ -166,7 +167,12 @@ final class PartitionSender {
             return null;
         }
         // The old leader's answers come first, or batches could overtake each other.
-        if ((inFlight > 0 && leader != lastSentTo) || !producerIds.admits(partition())) {
+        if (inFlight > 0 && leader != lastSentTo) {
+            return null;
+        }
+        if (!producerIds.admits(partition())) {
+            // Between two transactions the broker may have dropped our state.
+            sequences.unconfirm();
             return null;
         }
         if (leader == lastSentTo && context.now() < errorHandler.retryNs()) {
@@ -215,9 +221,10 @@ final class PartitionSender {
         if (!outgoing.batch.seal() || !sender.compressor().isCompressed(outgoing, advance)) {
             return null;
         }
-        if (outgoing.attempts() == 0
-                && outgoing.count() > 1
-                && topic.configCheck().isTooLarge(outgoing.builder().size())) {
+        int bytes = outgoing.builder().size();
+        boolean tooLarge = topic.configCheck().isTooLarge(bytes)
+                || broker.isTooLarge(partition().topic(), bytes);
+        if (tooLarge && outgoing.attempts() == 0 && outgoing.count() > 1) {
             queue.halve(outgoing);
             return null;
         }
@@ -258,7 +265,9 @@ final class PartitionSender {
         boolean expired = outgoing.isResolved();
         outgoing.onAttemptEnded(attempt.error(), attempt.mayHaveWritten());
         if (!expired && attempt.succeeded()) {
-            sequences.confirm();
+            if (delivery.idempotent()) {
+                sequences.confirm(outgoing, attempt.baseOffset(), queue.batches());
+            }
             stallDetector.progress();
             errorHandler.succeeded(outgoing);
             queue.succeed(outgoing, attempt.baseOffset(), attempt.appendTimeMs());

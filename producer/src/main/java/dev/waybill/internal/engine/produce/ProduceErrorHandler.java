@@ -91,7 +91,7 @@ final class ProduceErrorHandler {
 
     private void handleAnswer(OutgoingBatch outgoing, Attempt.Answered answer) {
         KafkaException error = exception(answer, answer.result().message());
-        switch (ProduceErrorPolicy.to(answer.error()).action()) {
+        switch (ProduceErrorPolicy.to(answer.error(), answer.brokerVersion()).action()) {
             case RETRY -> retryRefused(outgoing, answer, error);
             case REFRESH_AND_RETRY -> {
                 retryRefused(outgoing, answer, error);
@@ -151,8 +151,12 @@ final class ProduceErrorHandler {
                 invalidRecords.put(named.index(), exception(answer, named.message()));
             }
         }
-        if (invalidRecords.isEmpty() || outgoing.count() == 1 || outgoing.isInDoubt()) {
+        if (outgoing.count() == 1 || outgoing.isInDoubt()) {
             queue.fail(outgoing, invalidRecords.getOrDefault(0, error), outgoing.count() == 1);
+            return;
+        }
+        if (invalidRecords.isEmpty()) {
+            queue.halve(outgoing);
             return;
         }
         sequences.abandon(outgoing);
@@ -189,6 +193,10 @@ final class ProduceErrorHandler {
     private void resequence(OutgoingBatch outgoing, Attempt.Answered answer, KafkaException error) {
         if (delivery.idempotent() && !outgoing.sentFirst) {
             // It only arrived ahead of its predecessor, and goes again unchanged once that is settled.
+            return;
+        }
+        if (delivery.idempotent() && outgoing.isInDoubt() && answer.error() == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER) {
+            outgoing.outOfSequence = error;
             return;
         }
         if (!delivery.idempotent() || delivery.transactionalId() != null || outgoing.isInDoubt()) {

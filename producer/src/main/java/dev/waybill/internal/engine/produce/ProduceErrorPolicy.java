@@ -1,6 +1,7 @@
 package dev.waybill.internal.engine.produce;
 
 import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.internal.wire.Produce;
 
 /** The one table of produce errors: what each leads to, and whether the attempt that met it may have been written. */
 record ProduceErrorPolicy(Action action, boolean mayHaveWritten) {
@@ -10,13 +11,20 @@ record ProduceErrorPolicy(Action action, boolean mayHaveWritten) {
         /** Retry, after asking where the leader is and who is in sync. */
         REFRESH_AND_RETRY,
         SPLIT,
-        /** Fail the records that the broker names, and send the others again. */
+        /** Fail the records that the broker names, or find them by halving, and send the others again. */
         DROP_INVALID_RECORDS,
         /** The broker expected other sequence numbers. */
         RESEQUENCE,
         FAIL,
         /** Fail, and end the producer. */
         HALT
+    }
+
+    /** As {@link #to(ErrorCode)}. Brokers that name no invalid record call its whole batch corrupt, each time. */
+    static ProduceErrorPolicy to(ErrorCode error, short brokerVersion) {
+        boolean meansInvalid =
+                error == ErrorCode.CORRUPT_MESSAGE && brokerVersion < Produce.FIRST_VERSION_WITH_RECORD_ERRORS;
+        return to(meansInvalid ? ErrorCode.INVALID_RECORD : error);
     }
 
     static ProduceErrorPolicy to(ErrorCode error) {

@@ -9,6 +9,7 @@ import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.FindCoordinator;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the broker that coordinates one transactional id or group, and keeps a connection of its own to it. */
@@ -106,6 +107,9 @@ final class Coordinator implements ResponseHandler<FindCoordinator.Reply> {
     public void onLost(KafkaException cause, boolean mayHaveArrived) {
         asking = false;
         backOff(cause.getMessage());
+        if (cause instanceof UnsupportedVersionException) {
+            listener.notFound(this, ErrorCode.UNSUPPORTED_VERSION);
+        }
     }
 
     private void failed(KafkaException cause) {

@@ -29,6 +29,7 @@ final class CoordinatorCall<R> implements ResponseHandler<R> {
     private boolean done;
     private boolean everInDoubt;
     private boolean inDoubt;
+    private short brokerVersion = -1;
     private int failures;
     private long notBeforeNs;
     private @Nullable ErrorCode lastError;
@@ -54,12 +55,18 @@ final class CoordinatorCall<R> implements ResponseHandler<R> {
         Connection connection = !inFlight && context.timers().reached(notBeforeNs) ? coordinator.connection() : null;
         if (connection != null) {
             inFlight = true;
+            brokerVersion = connection.highestVersion(request.api());
             connection.send(request, versionCeiling, this);
         }
     }
 
     Api api() {
         return request.api();
+    }
+
+    /** The highest version of this request that the coordinator of the last attempt speaks. */
+    short brokerVersion() {
+        return brokerVersion;
     }
 
     Coordinator coordinator() {

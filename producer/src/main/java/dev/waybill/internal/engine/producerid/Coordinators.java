@@ -6,6 +6,7 @@ import dev.waybill.internal.wire.Api;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.FindCoordinator;
 import dev.waybill.internal.wire.FindCoordinator.KeyType;
+import dev.waybill.internal.wire.InitProducerId;
 import dev.waybill.internal.wire.Request;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -91,6 +92,11 @@ final class Coordinators implements Coordinator.Listener {
     /** Whether the latest call had an attempt that went unanswered. */
     boolean wasEverInDoubt() {
         return call != null && call.wasEverInDoubt();
+    }
+
+    /** Whether the coordinator that answered the latest call, an InitProducerId, checked who was asking. */
+    boolean checkedIdentity() {
+        return call != null && call.brokerVersion() >= InitProducerId.FIRST_VERSION_WITH_IDENTITY;
     }
 
     /** Drops a call that only adds to the transaction, if that is harmless. */

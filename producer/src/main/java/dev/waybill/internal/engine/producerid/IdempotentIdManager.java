@@ -10,6 +10,7 @@ import dev.waybill.internal.wire.InitProducerId;
 import dev.waybill.internal.wire.batch.ProducerId;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** A producer with an id and no transactions. It raises its own epoch, and asks for a new id when those run out. */
@@ -104,6 +105,11 @@ public final class IdempotentIdManager extends ProducerIdManager implements Resp
         asking = false;
         lastError = null;
         notBeforeNs = context.retryTime(failures++);
+        if (cause instanceof UnsupportedVersionException) {
+            giveUpForNow(new UnsupportedVersionException(
+                    "Cannot get a producer id, without which only enable.idempotence=false works: "
+                            + cause.getMessage()));
+        }
     }
 
     private void connectionRefused(KafkaException cause) {

@@ -61,6 +61,14 @@ final class TransactionEpoch {
         return mustBeRaised;
     }
 
+    /**
+     * Whether no epoch was given out between the one held and this one. A coordinator before Kafka 2.5 raises the epoch
+     * for anyone who asks, so this is the only sign that the producer has not just taken the id back from a successor.
+     */
+    boolean isDirectlyBefore(ProducerId fresh) {
+        return fresh.id() == producer.id() && fresh.epoch() == producer.epoch() + 1;
+    }
+
     void granted(ProducerId fresh) {
         producer = fresh;
         v2 = cluster.hasTransactionsV2();

@@ -31,12 +31,24 @@ final class TransactionErrors {
 
     static KafkaException exception(Api api, ErrorCode error, String note) {
         String message = "The coordinator refused " + api + ": " + ErrorAdvice.explain(error, null) + note;
+        if (error == ErrorCode.UNSUPPORTED_VERSION) {
+            return error.exception(message
+                    + (api == Api.TXN_OFFSET_COMMIT
+                            ? ". A consumer's group metadata needs Kafka 2.5 or later: upgrade the broker, or give the group's id alone"
+                            : ". The broker does not support transactions"));
+        }
         if (error == ErrorCode.PRODUCER_FENCED || error == ErrorCode.INVALID_PRODUCER_EPOCH) {
             return new ProducerFencedException(message);
         }
         return isStaleMember(error)
                 ? new CommitFailedException(message + ". The consumer no longer holds these partitions")
                 : error.exception(message);
+    }
+
+    static KafkaException epochSkipped() {
+        return new ProducerFencedException(
+                "The epoch of this transactional.id has moved by more than the one step that was asked for."
+                        + " Another producer may have taken the id, which a broker before Kafka 2.5 cannot rule out");
     }
 
     /** As {@link #exception}, naming the topics among {@code partitions} if it is they that were refused. */

@@ -170,6 +170,10 @@ public final class TransactionManager extends ProducerIdManager {
     private void initialised(ProducerId granted) {
         // Raising the epoch goes on behind the application's back, perhaps with its next transaction already open.
         boolean askedFor = !epoch.mustBeRaised();
+        if (!askedFor && !coordinators.checkedIdentity() && !epoch.isDirectlyBefore(granted)) {
+            halt(TransactionErrors.epochSkipped());
+            return;
+        }
         epoch.granted(granted);
         if (askedFor) {
             state.ready();

@@ -125,6 +125,10 @@ final class TransactionMembers {
 
     private void offsetsRefused(Api api, ErrorCode error) {
         KafkaException cause = TransactionErrors.exception(api, error, "");
+        if (error == ErrorCode.UNSUPPORTED_VERSION) {
+            // KafkaProducer throws this one as it is, and wraps it only for later calls.
+            state.failOffsets(cause);
+        }
         refused(api, error, cause);
         state.failOffsets(cause);
     }

@@ -12,6 +12,7 @@ import static org.apache.kafka.common.config.SaslConfigs.SASL_OAUTHBEARER_TOKEN_
 import dev.waybill.internal.net.channel.Authenticator;
 import dev.waybill.internal.net.channel.Extensions;
 import dev.waybill.internal.net.channel.SetupChannel;
+import dev.waybill.internal.wire.ApiVersions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -61,9 +62,9 @@ public final class SaslAuthenticator implements Authenticator {
     }
 
     @Override
-    public void logIn(SetupChannel setupChannel, boolean again, LongConsumer then) {
+    public void logIn(SetupChannel setupChannel, ApiVersions.Reply versions, boolean again, LongConsumer then) {
         Mechanism client = new Mechanism(mechanism, setupChannel.endpoint(), settings, credentials, clientHandler);
-        new SaslExchange(setupChannel, client, again, then).start();
+        new SaslExchange(setupChannel, versions, client, again, then).start();
     }
 
     @Override

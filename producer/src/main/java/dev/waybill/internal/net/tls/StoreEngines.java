@@ -8,6 +8,7 @@ import static org.apache.kafka.common.config.SslConfigs.SSL_PROVIDER_CONFIG;
 import static org.apache.kafka.common.config.SslConfigs.SSL_SECURE_RANDOM_IMPLEMENTATION_CONFIG;
 import static org.apache.kafka.common.config.SslConfigs.SSL_TRUSTMANAGER_ALGORITHM_CONFIG;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.SecureRandom;
@@ -39,9 +40,15 @@ final class StoreEngines {
     private final AbstractConfig config;
     private final Store keys;
     private final Store trust;
+
+    @GuardedBy("this")
     private SSLContext context;
+
+    @GuardedBy("this")
     private boolean stale;
-    private @Nullable String lastComplaint;
+
+    @GuardedBy("this")
+    private @Nullable String lastWarning;
 
     /** Loads the stores, and throws {@link ConfigException} if they or the settings cannot be used. */
     StoreEngines(AbstractConfig config) {
@@ -74,11 +81,11 @@ final class StoreEngines {
                 stale = false;
                 LOG.info("A key or trust store has changed on disk; new connections use it");
             }
-            lastComplaint = null;
+            lastWarning = null;
         } catch (ConfigException e) {
-            if (!Objects.equals(lastComplaint, e.getMessage())) {
-                lastComplaint = e.getMessage();
-                LOG.warn("{}. The stores loaded before stay in use", lastComplaint);
+            if (!Objects.equals(lastWarning, e.getMessage())) {
+                lastWarning = e.getMessage();
+                LOG.warn("{}. The stores loaded before stay in use", lastWarning);
             }
         }
         return context;

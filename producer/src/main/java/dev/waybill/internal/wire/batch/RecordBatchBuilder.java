@@ -194,6 +194,10 @@ public final class RecordBatchBuilder {
         return count;
     }
 
+    public long maxTimestampMs() {
+        return maxTimestampMs;
+    }
+
     public int largestRecord() {
         return largestRecord;
     }
