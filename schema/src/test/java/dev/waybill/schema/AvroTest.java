@@ -264,6 +264,13 @@ class AvroTest {
     }
 
     @Test
+    void refusesADecimalThatWouldTakeMinutesToScale() {
+        assertThatThrownBy(() ->
+                        encoder("{'type':'bytes','logicalType':'decimal','precision':999999999,'scale':999999990}"))
+                .hasMessageContaining("scale or size is over 1000");
+    }
+
+    @Test
     void nullIsATombstoneAndBrokenUtf8IsRefused() throws Exception {
         assertThat(encode(encoder(ORDER), " null ")).isNull();
         assertThat(encoder(ORDER).encodeJson(null, 0, 0)).isNull();

@@ -88,6 +88,12 @@ class JsonSchemaTest {
     }
 
     @Test
+    void acceptsASchemaThatBreaksItsDraftHarmlessly() throws Exception {
+        assertThat(text(encode(encoder("{'$id':'a','items':{'required':['a','a']}}"), "[]")))
+                .isEqualTo("[]");
+    }
+
+    @Test
     void knowsTheNewerDraftsAndSurvivesASchemaThatLoops() throws Exception {
         RecordEncoder pairs =
                 encoder("{'$schema':'https://json-schema.org/draft/2020-12/schema','prefixItems':[{'type':'null'}]}");

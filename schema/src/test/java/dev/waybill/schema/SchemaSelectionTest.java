@@ -104,6 +104,17 @@ class SchemaSelectionTest {
     }
 
     @Test
+    void takesAUnionOfReferencesThatShareAType() throws Exception {
+        server.register("shop.Money", "AVRO", MONEY);
+        server.register("shop.Item", "AVRO", PRICED, "shop.Money");
+        server.register("t-value", "AVRO", json("['shop.Item','shop.Money']"), "shop.Item", "shop.Money");
+
+        assertThat(hex(encode(open("latest"), "{'cents':1}"))).isEqualTo("0202");
+        assertThat(hex(encode(open("latest"), "{'shop.Item':{'price':{'cents':1}}}")))
+                .isEqualTo("0002");
+    }
+
+    @Test
     void registersNothingUnlessAllOfItCompiles() throws Exception {
         file("good.proto", "message Good {}");
         String bad = file("bad.proto", "import 'good.proto'; message Bad { optional Nope n = 1; }");

@@ -20,6 +20,9 @@ import org.apache.avro.Schema;
  * nearly any typing mistake is some bytes, so a string is taken for bytes only where it cannot be a mistake.
  */
 final class DecimalWriter implements ValueWriter {
+    // Bounds the arithmetic that one value can cause.
+    private static final int LARGEST = 1000;
+
     private final Schema schema;
     private final LogicalTypes.Decimal type;
     private final boolean inWrapper;
@@ -27,10 +30,13 @@ final class DecimalWriter implements ValueWriter {
     private final String expected;
 
     DecimalWriter(Schema schema, LogicalTypes.Decimal type, boolean inWrapper) {
+        this.fixedSize = schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : -1;
+        if (type.getScale() > LARGEST || fixedSize > LARGEST) {
+            throw new IllegalArgumentException("a decimal's scale or size is over " + LARGEST);
+        }
         this.schema = schema;
         this.type = type;
         this.inWrapper = inWrapper;
-        this.fixedSize = schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : -1;
         this.expected = "a decimal with at most " + (type.getPrecision() - type.getScale())
                 + " digits before the point and " + type.getScale() + " after it";
     }
@@ -76,7 +82,7 @@ final class DecimalWriter implements ValueWriter {
     private boolean fitsAsBytes(String text) {
         int length = text.length();
         return length > 0
-                && (fixedSize < 0 ? length <= 1000 : length == fixedSize)
+                && (fixedSize < 0 ? length <= LARGEST : length == fixedSize)
                 && text.chars().allMatch(c -> c <= 0xFF)
                 && new BigDecimal(new BigInteger(text.getBytes(ISO_8859_1))).precision() <= type.getPrecision();
     }

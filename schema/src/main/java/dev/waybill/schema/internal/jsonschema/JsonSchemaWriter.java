@@ -1,6 +1,7 @@
 package dev.waybill.schema.internal.jsonschema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a record and writes it as it came. A row is written as the JSON that its cells were converted to. */
@@ -54,15 +56,27 @@ public final class JsonSchemaWriter implements ValueWriter {
                                 .build()));
         Schema schema = schemas.getSchema(SchemaLocation.of(BASE + "root"), text);
         schema.initializeValidators();
-        // The validator lets a misspelt type or a string for "required" pass, and then checks nothing there.
+        refuseWrongTypes(text, schemas);
+        return new JsonSchemaWriter(schema);
+    }
+
+    /**
+     * The validator lets a misspelt type or a string for "required" pass, and then checks nothing there. A draft's
+     * other rules are not enforced, since registries hold schemas that break them harmlessly.
+     */
+    private static void refuseWrongTypes(JsonNode text, SchemaRegistry schemas) {
         SpecificationVersion draft = SpecificationVersion.fromSchemaNode(text).orElse(SpecificationVersion.DRAFT_7);
-        for (Error error :
-                schemas.getSchema(SchemaLocation.of(draft.getDialectId())).validate(text)) {
-            if (Set.of("type", "enum").contains(error.getKeyword())) {
+        Map<Boolean, List<Error>> byHarm =
+                schemas.getSchema(SchemaLocation.of(draft.getDialectId())).validate(text).stream()
+                        .collect(Collectors.partitioningBy(
+                                error -> Set.of("type", "enum").contains(error.getKeyword())));
+        for (Error error : requireNonNull(byHarm.get(true))) {
+            // A harmless fault makes the draft try its other alternatives for each value around it, which fail by type.
+            if (requireNonNull(byHarm.get(false)).stream()
+                    .noneMatch(other -> other.getInstanceLocation().startsWith(error.getInstanceLocation()))) {
                 throw new IllegalArgumentException(error.toString());
             }
         }
-        return new JsonSchemaWriter(schema);
     }
 
     @Override
