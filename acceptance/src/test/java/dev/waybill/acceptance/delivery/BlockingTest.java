@@ -53,10 +53,14 @@ class BlockingTest extends OnKafka {
         closeLater(produces().holdRequest());
         fill(producer);
 
-        Stopwatch watch = Stopwatch.start();
-        Future<?> future = producer.send(record(0, KILOBYTE));
+        // Without a callback, a few more records fit the open batch.
+        Stopwatch watch;
+        Future<?> future;
+        do {
+            watch = Stopwatch.start();
+            future = producer.send(record(0, KILOBYTE));
+        } while (!future.isDone());
         watch.assertAtDeadline(2000);
-        assertThat(future).isDone();
         assertFails(future).with(BufferExhaustedException.class).as(NOT_WRITTEN).saying("buffer.memory");
     }
 

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -235,7 +236,9 @@ abstract class TransactionCases extends OnKafka {
         written(producer.send(record(0, "decided")));
         Fault silence = closeLater(requests(Api.END_TXN).holdReply());
 
-        assertThatThrownBy(producer::commitTransaction).isInstanceOf(TimeoutException.class);
+        assertFails(catchThrowable(producer::commitTransaction))
+                .with(TimeoutException.class)
+                .as(UNKNOWN);
         assertThatThrownBy(producer::abortTransaction).isInstanceOf(IllegalStateException.class);
         silence.release();
         producer.commitTransaction();
@@ -254,8 +257,41 @@ abstract class TransactionCases extends OnKafka {
                                 .state()
                         == TransactionState.COMPLETE_ABORT);
 
-        assertThatThrownBy(producer::commitTransaction).isInstanceOf(KafkaException.class);
+        assertFails(catchThrowable(producer::commitTransaction))
+                .with(KafkaException.class)
+                .as(NOT_WRITTEN);
         assertThat(committed()).isEmpty();
+    }
+
+    @Test
+    void aFencedCommitIsUnknownIfAnEarlierAttemptWentUnanswered() throws Exception {
+        Producer<String, String> producer = transactional();
+        producer.beginTransaction();
+        written(producer.send(record(0, "committed after all")));
+        Fault lostReply = closeLater(requests(Api.END_TXN).once().holdReply());
+        CompletableFuture<Throwable> commit = new CompletableFuture<>();
+        Workers.start(1, worker -> commit.complete(catchThrowable(producer::commitTransaction)));
+        lostReply.awaitHit();
+
+        // Under version 2 the coordinator knows a repeated commit by its epoch, until that is two behind.
+        commit(transactional("client.id=successor-of-" + name), "next");
+        requests(Api.END_TXN).cut();
+
+        assertFails(resultOf(commit)).with(ProducerFencedException.class).as(UNKNOWN);
+        assertThat(committed()).containsExactly("committed after all", "next");
+    }
+
+    @Test
+    void aFencedCommitIsNotWrittenIfItWasTheOnlyAttempt() {
+        Producer<String, String> producer = transactional();
+        producer.beginTransaction();
+        written(producer.send(record(0, "fenced")));
+        commit(transactional(), "next");
+
+        assertFails(catchThrowable(producer::commitTransaction))
+                .with(ProducerFencedException.class)
+                .as(NOT_WRITTEN);
+        assertThat(committed()).containsExactly("next");
     }
 
     @Test

@@ -102,19 +102,18 @@ final class Load {
             producer.commitTransaction();
             stats.committed();
         } catch (KafkaException e) {
-            if (FailedCommit.outcome(e, this::aborts) == Outcome.UNKNOWN) {
+            if (FailedCommit.outcome(e, this::abort) == Outcome.UNKNOWN) {
                 stats.commitInDoubt();
             }
             throw e;
         }
     }
 
-    private boolean aborts() {
+    private void abort() {
         try {
             producer.abortTransaction();
-            return true;
         } catch (KafkaException | IllegalStateException e) {
-            return false;
+            // Nobody can commit it now, and the broker aborts it at its timeout.
         }
     }
 }
