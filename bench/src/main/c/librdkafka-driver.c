@@ -1,5 +1,5 @@
 /*
- * Runs librdkafka as a contender. It takes the arguments and commands that Driver.java describes, and its loops mirror
+ * Runs librdkafka as a client. It takes the arguments and commands that Driver.java describes, and its loops mirror
  * those of ProducerClient.java.
  */
 #define _POSIX_C_SOURCE 200809L
@@ -141,19 +141,19 @@ static void *steady(void *sender) {
 
 typedef void *Loop(void *sender);
 
-static Loop *loop_for(const char *pace) {
-    if (!strcmp(pace, "FLAT_OUT")) return flat_out;
-    if (!strcmp(pace, "ONE_AT_A_TIME")) return one_at_a_time;
-    require(!strcmp(pace, "STEADY"), "unknown pace");
+static Loop *loop_for(const char *pattern) {
+    if (!strcmp(pattern, "FLAT_OUT")) return flat_out;
+    if (!strcmp(pattern, "ONE_AT_A_TIME")) return one_at_a_time;
+    require(!strcmp(pattern, "STEADY"), "unknown pattern");
     return steady;
 }
 
 static int64_t send_for(Loop *loop, int64_t millis) {
     /* A cache line each, so that the senders' counters do not slow one another. */
-    struct { _Alignas(64) Sender sender; } lanes[threads];
+    struct { _Alignas(64) Sender sender; } padded[threads];
     running = true;
     for (int i = 0; i < threads; i++) {
-        Sender *sender = &lanes[i].sender;
+        Sender *sender = &padded[i].sender;
         *sender = (Sender){.key = keys.count / threads * i, .value = values.count / threads * i};
         require(!pthread_create(&sender->thread, NULL, loop, sender), "cannot start a thread");
     }
@@ -161,8 +161,8 @@ static int64_t send_for(Loop *loop, int64_t millis) {
     running = false;
     int64_t sent = 0;
     for (int i = 0; i < threads; i++) {
-        pthread_join(lanes[i].sender.thread, NULL);
-        sent += lanes[i].sender.sent;
+        pthread_join(padded[i].sender.thread, NULL);
+        sent += padded[i].sender.sent;
     }
     return sent;
 }
@@ -230,10 +230,10 @@ int main(int count, char **arguments) {
     topic = rd_kafka_topic_new(producer, arguments[2], NULL);
     require(topic, "cannot open the topic");
 
-    char pace[32];
+    char pattern[32];
     int64_t millis;
-    while (scanf("%31s %" SCNd64, pace, &millis) == 2) {
-        run(loop_for(pace), millis);
+    while (scanf("%31s %" SCNd64, pattern, &millis) == 2) {
+        run(loop_for(pattern), millis);
     }
     rd_kafka_topic_destroy(topic);
     rd_kafka_destroy(producer);

@@ -1,13 +1,13 @@
 package dev.waybill.bench;
 
-import dev.waybill.bench.cluster.Venues;
+import dev.waybill.bench.cluster.Clusters;
 import dev.waybill.bench.plan.Workload;
-import dev.waybill.bench.race.InvalidRunException;
-import dev.waybill.bench.race.Launcher;
-import dev.waybill.bench.race.Race;
 import dev.waybill.bench.report.Chart;
 import dev.waybill.bench.report.Markdown;
 import dev.waybill.bench.report.Result;
+import dev.waybill.bench.run.InvalidRunException;
+import dev.waybill.bench.run.Launcher;
+import dev.waybill.bench.run.WorkloadRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = {"-J", "--jvm-option"},
             paramLabel = "OPTION",
-            description = "One more option for every Java contender; {name} becomes WORKLOAD-CONTENDER.")
+            description = "One more option for every Java client; {name} becomes WORKLOAD-CLIENT.")
     private List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--out", paramLabel = "DIR", description = "Where results.md and results.svg go (bench/target).")
@@ -72,9 +72,9 @@ public final class Bench implements Callable<Integer> {
         System.out.print(setting);
         Files.createDirectories(out);
         List<Result> results = new ArrayList<>();
-        try (Venues venues = new Venues()) {
+        try (Clusters clusters = new Clusters()) {
             for (Workload workload : workloads) {
-                run(workload, venues, launcher).ifPresent(results::add);
+                run(workload, clusters, launcher).ifPresent(results::add);
                 save(setting, results);
             }
         }
@@ -83,11 +83,11 @@ public final class Bench implements Callable<Integer> {
         return results.size() == workloads.size() ? 0 : 1;
     }
 
-    private static Optional<Result> run(Workload workload, Venues venues, Launcher launcher)
+    private static Optional<Result> run(Workload workload, Clusters clusters, Launcher launcher)
             throws IOException, InterruptedException, ExecutionException {
         System.err.println(workload.name() + ": " + workload.title());
         try {
-            Result result = new Result(workload, Race.run(workload, venues, launcher));
+            Result result = new Result(workload, WorkloadRun.run(workload, clusters, launcher));
             System.out.print("\n" + Markdown.details(result));
             return Optional.of(result);
         } catch (InvalidRunException invalid) {

@@ -2,7 +2,7 @@ package dev.waybill.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Schedule;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.plan.Workloads;
@@ -29,19 +29,19 @@ final class Selection {
     @Parameters(paramLabel = "WORKLOAD", defaultValue = "table", description = "Workloads or groups (table).")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--only", split = ",", paramLabel = "CONTENDER", description = "Run only these contenders.")
+    @Option(names = "--only", split = ",", paramLabel = "CLIENT", description = "Run only these clients.")
     private List<String> only = new ArrayList<>();
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Measurements of each contender (usually 3).")
+    @Option(names = "--rounds", paramLabel = "N", description = "Measurements of each client (usually 3).")
     private @Nullable Integer rounds;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Each contender's warm-up (usually 5).")
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Each client's warm-up (usually 5).")
     private @Nullable Double warmUp;
 
     @Option(names = "--seconds", paramLabel = "SECONDS", description = "Length of each measurement (usually 2).")
     private @Nullable Double seconds;
 
-    @Option(names = "-X", paramLabel = "KEY=VALUE", description = "One more setting for every contender that runs.")
+    @Option(names = "-X", paramLabel = "KEY=VALUE", description = "One more setting for every client that runs.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
     /** The groups and their workloads, a line each. */
@@ -52,21 +52,21 @@ final class Selection {
                 .toArray(String[]::new);
     }
 
-    /** The chosen workloads, with those of the chosen contenders that are {@code available}. */
-    List<Workload> workloads(Predicate<Contender> available) {
+    /** The chosen workloads, with those of the chosen clients that are {@code available}. */
+    List<Workload> workloads(Predicate<ClientSpec> available) {
         List<Workload> chosen =
                 names.stream().flatMap(name -> named(name).stream()).distinct().toList();
         List<String> known = chosen.stream()
-                .flatMap(workload -> workload.contenders().stream())
-                .map(Contender::name)
+                .flatMap(workload -> workload.clients().stream())
+                .map(ClientSpec::name)
                 .distinct()
                 .toList();
         require(known.containsAll(only), "--only takes some of " + String.join(",", known));
         List<Workload> workloads = chosen.stream()
-                .map(workload -> workload.with(schedule(workload.schedule()), contenders(workload, available)))
-                .filter(workload -> !workload.contenders().isEmpty())
+                .map(workload -> workload.with(schedule(workload.schedule()), clients(workload, available)))
+                .filter(workload -> !workload.clients().isEmpty())
                 .toList();
-        require(!workloads.isEmpty(), "None of those contenders can run on this machine");
+        require(!workloads.isEmpty(), "None of those clients can run on this machine");
         return workloads;
     }
 
@@ -76,14 +76,14 @@ final class Selection {
         return workloads;
     }
 
-    private List<Contender> contenders(Workload workload, Predicate<Contender> available) {
+    private List<ClientSpec> clients(Workload workload, Predicate<ClientSpec> available) {
         List<String> more = settings.entrySet().stream()
                 .map(setting -> setting.getKey() + "=" + setting.getValue())
                 .toList();
-        return workload.contenders().stream()
+        return workload.clients().stream()
                 .filter(available)
-                .filter(contender -> only.isEmpty() || only.contains(contender.name()))
-                .map(contender -> contender.with(more))
+                .filter(client -> only.isEmpty() || only.contains(client.name()))
+                .map(client -> client.with(more))
                 .toList();
     }
 

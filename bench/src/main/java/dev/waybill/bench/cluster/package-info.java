@@ -1,4 +1,4 @@
-/** What contenders send to, and how many records it really holds. */
+/** What clients send to, and how many records it really holds. */
 @NullMarked
 package dev.waybill.bench.cluster;
 

@@ -1,6 +1,6 @@
 package dev.waybill.bench.driver;
 
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,22 +21,23 @@ import org.apache.kafka.common.requests.MetadataResponse;
 final class CeilingClient implements Client {
     private static final int IN_FLIGHT = 5;
 
-    private final List<Lane> lanes = new ArrayList<>();
-    private final Tally tally;
+    private final List<Channel> channels = new ArrayList<>();
+    private final Completions completions;
 
-    private record Lane(PlainConnection connection, ReadyRequest request) {}
+    private record Channel(PlainConnection connection, EncodedRequest request) {}
 
     CeilingClient(Map<String, Object> settings, Job job) throws IOException {
-        this.tally = job.tally();
+        this.completions = job.completions();
         int connections = Integer.parseInt(String.valueOf(settings.get("connections")));
         int batchSize = Integer.parseInt(String.valueOf(settings.get("batch.size")));
-        for (int lane = 0; lane < connections; lane++) {
+        for (int channel = 0; channel < connections; channel++) {
             PlainConnection connection = new PlainConnection(String.valueOf(settings.get("bootstrap.servers")));
             int count = partitionCount(connection, job.topic());
-            List<Integer> partitions = IntStream.iterate(lane, p -> p < count, p -> p + connections)
+            List<Integer> partitions = IntStream.iterate(channel, p -> p < count, p -> p + connections)
                     .boxed()
                     .toList();
-            lanes.add(new Lane(connection, new ReadyRequest(job, partitions, batchSize, producerId(connection))));
+            channels.add(
+                    new Channel(connection, new EncodedRequest(job, partitions, batchSize, producerId(connection))));
         }
     }
 
@@ -57,31 +58,31 @@ final class CeilingClient implements Client {
 
     @Override
     public int threads() {
-        return lanes.size();
+        return channels.size();
     }
 
     @Override
-    public long send(int thread, Pace pace, BooleanSupplier running) throws IOException {
-        Lane lane = lanes.get(thread);
+    public long send(int thread, SendPattern pattern, BooleanSupplier running) throws IOException {
+        Channel channel = channels.get(thread);
         long sent = 0;
         int inFlight = 0;
         while (running.getAsBoolean()) {
-            lane.connection().write(lane.request().next());
-            sent += lane.request().records();
+            channel.connection().write(channel.request().next());
+            sent += channel.request().records();
             if (++inFlight == IN_FLIGHT) {
-                awaitReply(lane);
+                awaitReply(channel);
                 inFlight--;
             }
         }
         for (; inFlight > 0; inFlight--) {
-            awaitReply(lane);
+            awaitReply(channel);
         }
         return sent;
     }
 
-    private void awaitReply(Lane lane) throws IOException {
-        lane.connection().read(ReadyRequest.HEADER);
-        tally.written(lane.request().records());
+    private void awaitReply(Channel channel) throws IOException {
+        channel.connection().read(EncodedRequest.HEADER);
+        completions.written(channel.request().records());
     }
 
     @Override
@@ -91,8 +92,8 @@ final class CeilingClient implements Client {
 
     @Override
     public void close() throws IOException {
-        for (Lane lane : lanes) {
-            lane.connection().close();
+        for (Channel channel : channels) {
+            channel.connection().close();
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.waybill.bench.driver;
 
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import java.io.Closeable;
 import java.util.function.BooleanSupplier;
 
@@ -16,8 +16,8 @@ interface Client extends Closeable {
     int threads();
 
     /** Sends for as long as {@code running} holds, and returns the number of records sent. */
-    long send(int thread, Pace pace, BooleanSupplier running) throws Exception;
+    long send(int thread, SendPattern pattern, BooleanSupplier running) throws Exception;
 
-    /** Waits until every record sent has been reported to the tally. */
+    /** Waits until every record sent has been reported to the completions. */
     void flush();
 }

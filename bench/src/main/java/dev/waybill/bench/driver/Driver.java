@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.WaybillProducer;
-import dev.waybill.bench.plan.Contender.Kind;
+import dev.waybill.bench.plan.ClientSpec.Kind;
 import dev.waybill.bench.plan.Corpus;
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,10 +18,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Runs one Java contender. The C driver for librdkafka follows the same conventions.
+ * Runs one Java client. The C driver for librdkafka follows the same conventions.
  *
  * <p>The arguments are {@code KIND TOPIC THREADS CORPUS [key=value...]}. Each line of standard input, {@code PACE
- * MILLIS [weigh]}, asks for a run, which is answered by a line {@code result name=number...}. The producer stays open
+ * MILLIS [withMemory]}, asks for a run, which is answered by a line {@code result name=number...}. The producer stays open
  * between runs, and the end of the input ends the process.
  */
 public final class Driver {
@@ -29,7 +29,7 @@ public final class Driver {
 
     public static void main(String[] args) throws Exception {
         int threads = Integer.parseInt(args[2]);
-        Job job = new Job(args[1], threads, Corpus.read(Path.of(args[3])), new Tally());
+        Job job = new Job(args[1], threads, Corpus.read(Path.of(args[3])), new Completions());
         Map<String, Object> settings = new HashMap<>();
         for (String setting : List.of(args).subList(4, args.length)) {
             String[] parts = setting.split("=", 2);
@@ -37,7 +37,7 @@ public final class Driver {
         }
         long memoryBefore = Meter.liveBytes();
         try (Client client = open(Kind.valueOf(args[0]), settings, job);
-                Runner runner = new Runner(client, job.tally(), memoryBefore)) {
+                Runner runner = new Runner(client, job.completions(), memoryBefore)) {
             serve(runner);
         }
     }
@@ -57,7 +57,8 @@ public final class Driver {
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ", -1);
-            Map<String, Long> result = runner.run(Pace.valueOf(words[0]), Long.parseLong(words[1]), words.length > 2);
+            Map<String, Long> result =
+                    runner.run(SendPattern.valueOf(words[0]), Long.parseLong(words[1]), words.length > 2);
             System.out.println(result.entrySet().stream().map(Object::toString).collect(joining(" ", "result ", "")));
         }
     }

@@ -1,7 +1,7 @@
 package dev.waybill.bench.driver;
 
 import dev.waybill.bench.plan.Corpus.Cursor;
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -15,15 +15,15 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 final class ProducerClient implements Client {
     private final Producer<byte[], byte[]> producer;
     private final Job job;
-    private final Tally tally;
+    private final Completions completions;
     private final Callback count;
     private boolean touched;
 
     ProducerClient(Producer<byte[], byte[]> producer, Job job) {
         this.producer = producer;
         this.job = job;
-        this.tally = job.tally();
-        this.count = (metadata, error) -> tally.completed(error);
+        this.completions = job.completions();
+        this.count = (metadata, error) -> completions.completed(error);
     }
 
     @Override
@@ -32,9 +32,10 @@ final class ProducerClient implements Client {
     }
 
     @Override
-    public long send(int thread, Pace pace, BooleanSupplier running) throws InterruptedException, ExecutionException {
+    public long send(int thread, SendPattern pattern, BooleanSupplier running)
+            throws InterruptedException, ExecutionException {
         Cursor cursor = job.cursor(thread);
-        return switch (pace) {
+        return switch (pattern) {
             case FLAT_OUT -> flatOut(cursor, running);
             case ONE_AT_A_TIME -> oneAtATime(() -> next(cursor), running);
             case ONE_PARTITION -> touchEveryPartition(cursor) + oneAtATime(() -> next(cursor, 0), running);
@@ -63,7 +64,7 @@ final class ProducerClient implements Client {
         for (; running.getAsBoolean(); sent++) {
             long startNs = System.nanoTime();
             producer.send(records.get()).get();
-            tally.completed(null, startNs);
+            completions.completed(null, startNs);
         }
         return sent;
     }
@@ -81,12 +82,12 @@ final class ProducerClient implements Client {
         return partitions;
     }
 
-    /** Sleeps until each record is due: spinning would cost more CPU than any contender does. */
+    /** Sleeps until each record is due: spinning would cost more CPU than any client does. */
     private long steady(Cursor cursor, BooleanSupplier running) {
         long startNs = System.nanoTime();
         long sent = 0;
         for (; running.getAsBoolean(); sent++) {
-            sendWhenDue(cursor, startNs + sent * Pace.STEADY_INTERVAL_NS);
+            sendWhenDue(cursor, startNs + sent * SendPattern.STEADY_INTERVAL_NS);
         }
         return sent;
     }
@@ -95,7 +96,7 @@ final class ProducerClient implements Client {
         for (long earlyNs = dueNs - System.nanoTime(); earlyNs > 0; earlyNs = dueNs - System.nanoTime()) {
             LockSupport.parkNanos(earlyNs);
         }
-        producer.send(next(cursor), (metadata, error) -> tally.completed(error, dueNs));
+        producer.send(next(cursor), (metadata, error) -> completions.completed(error, dueNs));
     }
 
     private ProducerRecord<byte[], byte[]> next(Cursor cursor) {

@@ -1,6 +1,6 @@
 package dev.waybill.bench.driver;
 
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Measures runs. Each starts and ends with an empty producer, so its costs belong to exactly its records. */
 final class Runner implements AutoCloseable {
     private final Client client;
-    private final Tally tally;
+    private final Completions completions;
     private final long memoryBefore;
 
     /** The threads outlive each run, because the JVM forgets what a thread allocated when it ends. */
@@ -21,36 +21,37 @@ final class Runner implements AutoCloseable {
 
     private volatile boolean running;
 
-    Runner(Client client, Tally tally, long memoryBefore) {
+    Runner(Client client, Completions completions, long memoryBefore) {
         this.client = client;
-        this.tally = tally;
+        this.completions = completions;
         this.memoryBefore = memoryBefore;
         this.senders = Executors.newFixedThreadPool(client.threads());
     }
 
-    /** Sends for this long, then flushes. To {@code weigh} the memory spoils the run's other figures. */
-    Map<String, Long> run(Pace pace, long millis, boolean weigh) throws InterruptedException, ExecutionException {
+    /** Sends for this long, then flushes. To measure the memory spoils the run's other figures. */
+    Map<String, Long> run(SendPattern pattern, long millis, boolean withMemory)
+            throws InterruptedException, ExecutionException {
         Map<String, Long> result = new LinkedHashMap<>();
         Meter meter = new Meter();
-        List<Future<Long>> counts = start(pace);
+        List<Future<Long>> counts = start(pattern);
         Thread.sleep(millis);
-        if (weigh) {
+        if (withMemory) {
             result.put("loaded_bytes", Meter.liveBytes() - memoryBefore);
         }
         result.put("sent", stop(counts));
         client.flush();
         meter.readTo(result);
-        tally.drainTo(result);
-        if (weigh) {
+        completions.drainTo(result);
+        if (withMemory) {
             result.put("resting_bytes", Meter.liveBytes() - memoryBefore);
         }
         return result;
     }
 
-    private List<Future<Long>> start(Pace pace) {
+    private List<Future<Long>> start(SendPattern pattern) {
         running = true;
         return IntStream.range(0, client.threads())
-                .mapToObj(thread -> senders.submit(() -> client.send(thread, pace, () -> running)))
+                .mapToObj(thread -> senders.submit(() -> client.send(thread, pattern, () -> running)))
                 .toList();
     }
 

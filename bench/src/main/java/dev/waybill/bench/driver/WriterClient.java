@@ -2,7 +2,7 @@ package dev.waybill.bench.driver;
 
 import dev.waybill.WaybillProducer;
 import dev.waybill.bench.plan.Corpus.Cursor;
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.SendPattern;
 import dev.waybill.delivery.TopicWriter;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -23,7 +23,7 @@ final class WriterClient implements Client, TopicWriter.Listener {
     }
 
     @Override
-    public long send(int thread, Pace pace, BooleanSupplier running) {
+    public long send(int thread, SendPattern pattern, BooleanSupplier running) {
         TopicWriter writer = producer.writer(job.topic()).listener(this);
         Cursor cursor = job.cursor(thread);
         long sent = 0;
@@ -43,12 +43,12 @@ final class WriterClient implements Client, TopicWriter.Listener {
 
     @Override
     public void onWritten(int partition, int count) {
-        job.tally().written(count);
+        job.completions().written(count);
     }
 
     @Override
     public void onFailed(long id, ProducerRecord<byte[], byte[]> record, Exception error) {
-        job.tally().completed(error);
+        job.completions().completed(error);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** The process in which one Java contender sends records and measures itself. */
+/** The process in which one Java client sends records and measures itself. */
 @NullMarked
 package dev.waybill.bench.driver;
 

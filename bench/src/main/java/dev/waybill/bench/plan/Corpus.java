@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The keys and values that every contender cycles through. They reach each driver as a temporary file, so that Java and
+ * The keys and values that every client cycles through. They reach each driver as a temporary file, so that Java and
  * C send the same bytes: for the keys and then the values, a big-endian count and size followed by the items.
  */
 public final class Corpus {

@@ -3,11 +3,11 @@ package dev.waybill.bench.plan;
 import java.time.Duration;
 
 /**
- * How long each contender runs.
+ * How long each client runs.
  *
- * @param warmUp run by each Java contender before anyone's first round, and longer while its JIT compiler is busy
- * @param rounds how many times the contender is measured
- * @param leadIn run before each measurement, to refill the caches that the previous contender emptied
+ * @param warmUp run by each Java client before anyone's first round, and longer while its JIT compiler is busy
+ * @param rounds how many times the client is measured
+ * @param leadIn run before each measurement, to refill the caches that the previous client emptied
  * @param measured how long records are sent in each measurement
  */
 public record Schedule(Duration warmUp, int rounds, Duration leadIn, Duration measured) {

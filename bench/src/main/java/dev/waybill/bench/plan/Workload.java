@@ -15,46 +15,43 @@ public record Workload(
         String title,
         Load load,
         Schedule schedule,
-        List<Contender> contenders,
+        List<ClientSpec> clients,
         List<Figure> figures,
         List<Target> targets) {
 
     /** What is sent, how, and where to. */
-    public record Load(Venue venue, int partitions, Payload payload, int threads, Pace pace) {
+    public record Load(Destination destination, int partitions, Payload payload, int threads, SendPattern pattern) {
         /** The load from which the others differ in one respect. */
-        public static final Load PLAIN = new Load(Venue.ONE_BROKER, 12, Payload.LETTERS, 1, Pace.FLAT_OUT);
+        public static final Load PLAIN = new Load(Destination.ONE_BROKER, 12, Payload.LETTERS, 1, SendPattern.FLAT_OUT);
 
-        Load at(Venue other) {
-            return new Load(other, partitions, payload, threads, pace);
+        Load at(Destination other) {
+            return new Load(other, partitions, payload, threads, pattern);
         }
 
         Load over(int otherPartitions) {
-            return new Load(venue, otherPartitions, payload, threads, pace);
+            return new Load(destination, otherPartitions, payload, threads, pattern);
         }
 
         Load of(Payload other) {
-            return new Load(venue, partitions, other, threads, pace);
+            return new Load(destination, partitions, other, threads, pattern);
         }
 
         Load from(int otherThreads) {
-            return new Load(venue, partitions, payload, otherThreads, pace);
+            return new Load(destination, partitions, payload, otherThreads, pattern);
         }
 
-        Load paced(Pace other) {
-            return new Load(venue, partitions, payload, threads, other);
+        Load sent(SendPattern other) {
+            return new Load(destination, partitions, payload, threads, other);
         }
     }
 
     /** Returns this workload as the command line has changed it. */
-    public Workload with(Schedule otherSchedule, List<Contender> otherContenders) {
-        return new Workload(name, title, load, otherSchedule, otherContenders, figures, targets);
+    public Workload with(Schedule otherSchedule, List<ClientSpec> otherClients) {
+        return new Workload(name, title, load, otherSchedule, otherClients, figures, targets);
     }
 
     /** The names of the other projects' producers. */
     public List<String> peers() {
-        return contenders.stream()
-                .filter(Contender::isPeer)
-                .map(Contender::name)
-                .toList();
+        return clients.stream().filter(ClientSpec::isPeer).map(ClientSpec::name).toList();
     }
 }

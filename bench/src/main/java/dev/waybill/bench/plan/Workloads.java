@@ -46,14 +46,14 @@ public final class Workloads {
     }
 
     /** Unmeasured load for brokers that have just started. Small batches give their request path the most practice. */
-    public static Workload brokerWarmUp(Venue venue) {
-        Schedule once = Schedule.ofMillis(venue == Venue.THREE_BROKERS ? 45_000 : 12_000, 0, 0, 0);
-        List<Contender> field = List.of(Contenders.KAFKA_DEFAULTS);
-        return new Workload("warm-up", "Broker warm-up", PLAIN.at(venue), once, field, List.of(), List.of());
+    public static Workload brokerWarmUp(Destination destination) {
+        Schedule once = Schedule.ofMillis(destination == Destination.THREE_BROKERS ? 45_000 : 12_000, 0, 0, 0);
+        List<ClientSpec> clients = List.of(ClientSpecs.KAFKA_DEFAULTS);
+        return new Workload("warm-up", "Broker warm-up", PLAIN.at(destination), once, clients, List.of(), List.of());
     }
 
     private static List<Workload> table() {
-        Load replicated = PLAIN.at(Venue.THREE_BROKERS);
+        Load replicated = PLAIN.at(Destination.THREE_BROKERS);
         return List.of(
                 flatOut("one-thread", "One thread, flat out", PLAIN, rate(1.4), cpu(0.5), peers(ALLOCATION, 0.45)),
                 flatOut("threads", "8 threads, one producer", PLAIN.from(8), rate(1.7), cpu(0.45)),
@@ -61,14 +61,14 @@ public final class Workloads {
                 zstd(),
                 oneAtATime(),
                 steady(),
-                flatOut("tls", "TLS, one thread, flat out", PLAIN.at(Venue.ONE_BROKER_TLS), rate(1.2), cpu(0.7)),
+                flatOut("tls", "TLS, one thread, flat out", PLAIN.at(Destination.ONE_BROKER_TLS), rate(1.2), cpu(0.7)),
                 writer(),
                 flatOut("replicated", "3 brokers, 3 replicas, 2 in sync at least", replicated, rate(1.2), cpu(0.5)));
     }
 
     private static Workload flatOut(String name, String title, Load load, Target... targets) {
-        List<Contender> field = Contenders.forThroughput(load.partitions());
-        return new Workload(name, title, load, Schedule.USUAL, field, THROUGHPUT, List.of(targets));
+        List<ClientSpec> clients = ClientSpecs.forThroughput(load.partitions());
+        return new Workload(name, title, load, Schedule.USUAL, clients, THROUGHPUT, List.of(targets));
     }
 
     private static Workload zstd() {
@@ -78,35 +78,41 @@ public final class Workloads {
         List<String> c = List.of("compression.type=zstd", "compression.level=3");
         return plain.with(
                 plain.schedule(),
-                plain.contenders().stream()
+                plain.clients().stream()
                         .map(each -> each.with(each.isJava() ? java : c))
                         .toList());
     }
 
     private static Workload oneAtATime() {
-        Target median = against(Contenders.KAFKA_TUNED, MEDIAN_LATENCY, 1.1);
-        return latency("one-at-a-time", "send().get(), one at a time", Pace.ONE_AT_A_TIME, median);
+        Target median = against(ClientSpecs.KAFKA_TUNED, MEDIAN_LATENCY, 1.1);
+        return latency("one-at-a-time", "send().get(), one at a time", SendPattern.ONE_AT_A_TIME, median);
     }
 
     private static Workload steady() {
         return latency(
                 "steady",
                 "Steady 20,000 records/s",
-                Pace.STEADY,
-                against(Contenders.KAFKA_DEFAULTS, MEDIAN_LATENCY, 0.33),
-                against(Contenders.KAFKA_DEFAULTS, P99_LATENCY, 0.75),
-                against(Contenders.KAFKA_DEFAULTS, CPU, 1));
+                SendPattern.STEADY,
+                against(ClientSpecs.KAFKA_DEFAULTS, MEDIAN_LATENCY, 0.33),
+                against(ClientSpecs.KAFKA_DEFAULTS, P99_LATENCY, 0.75),
+                against(ClientSpecs.KAFKA_DEFAULTS, CPU, 1));
     }
 
-    private static Workload latency(String name, String title, Pace pace, Target... targets) {
+    private static Workload latency(String name, String title, SendPattern pattern, Target... targets) {
         return new Workload(
-                name, title, PLAIN.paced(pace), Schedule.LOW_RATE, Contenders.forLatency(), LATENCY, List.of(targets));
+                name,
+                title,
+                PLAIN.sent(pattern),
+                Schedule.LOW_RATE,
+                ClientSpecs.forLatency(),
+                LATENCY,
+                List.of(targets));
     }
 
     private static Workload writer() {
-        List<Contender> field = List.of(Contenders.WRITER, Contenders.CEILING, Contenders.CEILING_2);
-        List<Target> targets = List.of(new Target.Under(ALLOCATION, 1), against(Contenders.CEILING, RATE, 0.9));
-        return new Workload("writer", "TopicWriter", PLAIN, Schedule.SETTLED, field, THROUGHPUT, targets);
+        List<ClientSpec> clients = List.of(ClientSpecs.WRITER, ClientSpecs.CEILING, ClientSpecs.CEILING_2);
+        List<Target> targets = List.of(new Target.Under(ALLOCATION, 1), against(ClientSpecs.CEILING, RATE, 0.9));
+        return new Workload("writer", "TopicWriter", PLAIN, Schedule.SETTLED, clients, THROUGHPUT, targets);
     }
 
     private static List<Workload> scaling() {
@@ -118,8 +124,8 @@ public final class Workloads {
                 scaled("partitions-1000", "1,000 active partitions", PLAIN.over(1_000)),
                 scaled(
                         "partitions-10000",
-                        "10,000 active partitions, stand-in broker",
-                        PLAIN.over(10_000).at(Venue.STAND_IN)),
+                        "10,000 active partitions, stub broker",
+                        PLAIN.over(10_000).at(Destination.STUB_BROKER)),
                 amongIdle(10),
                 amongIdle(10_000));
     }
@@ -128,39 +134,39 @@ public final class Workloads {
     private static Workload amongIdle(int partitions) {
         return new Workload(
                 "busy-1-of-" + partitions,
-                String.format(Locale.ROOT, "1 busy partition of %,d, one at a time, stand-in broker", partitions),
-                PLAIN.over(partitions).at(Venue.STAND_IN).paced(Pace.ONE_PARTITION),
+                String.format(Locale.ROOT, "1 busy partition of %,d, one at a time, stub broker", partitions),
+                PLAIN.over(partitions).at(Destination.STUB_BROKER).sent(SendPattern.ONE_PARTITION),
                 Schedule.LOW_RATE,
-                List.of(Contenders.WAYBILL),
+                List.of(ClientSpecs.WAYBILL),
                 List.of(CPU, MEDIAN_LATENCY),
                 List.of());
     }
 
     private static Workload scaled(String name, String title, Load load) {
-        List<Contender> field = Contenders.forThroughput(load.partitions()).stream()
-                .filter(each -> each.isOurs() || each.name().equals(Contenders.KAFKA_TUNED.name()))
+        List<ClientSpec> clients = ClientSpecs.forThroughput(load.partitions()).stream()
+                .filter(each -> each.isOurs() || each.name().equals(ClientSpecs.KAFKA_TUNED.name()))
                 .toList();
-        return new Workload(name, title, load, Schedule.USUAL, field, List.of(CPU, RATE, MEMORY), List.of());
+        return new Workload(name, title, load, Schedule.USUAL, clients, List.of(CPU, RATE, MEMORY), List.of());
     }
 
     private static List<Workload> durability() {
-        Load load = PLAIN.at(Venue.THREE_BROKERS);
-        List<Contender> field = Contenders.forDurability();
+        Load load = PLAIN.at(Destination.THREE_BROKERS);
+        List<ClientSpec> clients = ClientSpecs.forDurability();
         return List.of(
                 new Workload(
                         "durability-rate",
                         "Guarantees on 3 brokers, flat out",
                         load,
                         Schedule.USUAL,
-                        field,
+                        clients,
                         List.of(RATE, CPU, BROKER_CPU),
                         List.of()),
                 new Workload(
                         "durability-latency",
                         "Guarantees on 3 brokers, one at a time",
-                        load.paced(Pace.ONE_AT_A_TIME),
+                        load.sent(SendPattern.ONE_AT_A_TIME),
                         Schedule.USUAL,
-                        field,
+                        clients,
                         List.of(MEDIAN_LATENCY, P99_LATENCY),
                         List.of()));
     }
@@ -170,9 +176,9 @@ public final class Workloads {
         return new Workload(
                 "idle",
                 "Idle after a burst to 256 partitions",
-                PLAIN.over(256).paced(Pace.IDLE),
+                PLAIN.over(256).sent(SendPattern.IDLE),
                 Schedule.ofMillis(1_000, 2, 10_000, 60_000),
-                List.of(Contenders.WAYBILL, Contenders.KAFKA_DEFAULTS),
+                List.of(ClientSpecs.WAYBILL, ClientSpecs.KAFKA_DEFAULTS),
                 List.of(CORE_SHARE, PRODUCER_CORE_SHARE),
                 List.of(new Target.Under(CORE_SHARE, 0.1)));
     }
@@ -183,7 +189,7 @@ public final class Workloads {
                 "Flat out for a long time",
                 PLAIN,
                 Schedule.ofMillis(10_000, 20, 15_000, 15_000),
-                List.of(Contenders.WAYBILL),
+                List.of(ClientSpecs.WAYBILL),
                 List.of(MEMORY_AT_REST, MEMORY, RATE, CPU),
                 List.of(new Target.Flat(MEMORY_AT_REST, 2)));
     }
@@ -197,10 +203,10 @@ public final class Workloads {
     }
 
     private static Target peers(Figure figure, double bound) {
-        return new Target.Relative(figure, bound, Contenders.PEERS);
+        return new Target.Relative(figure, bound, ClientSpecs.PEERS);
     }
 
-    private static Target against(Contender rival, Figure figure, double bound) {
-        return new Target.Relative(figure, bound, List.of(rival.name()));
+    private static Target against(ClientSpec baseline, Figure figure, double bound) {
+        return new Target.Relative(figure, bound, List.of(baseline.name()));
     }
 }

@@ -1,4 +1,4 @@
-/** What is measured: workloads, contenders and their settings, and the records they send. */
+/** What is measured: workloads, clients and their settings, and the records they send. */
 @NullMarked
 package dev.waybill.bench.plan;
 

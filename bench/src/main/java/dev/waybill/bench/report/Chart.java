@@ -1,6 +1,6 @@
 package dev.waybill.bench.report;
 
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.score.Figure;
 import dev.waybill.bench.score.Spread;
 import java.util.List;
@@ -34,40 +34,38 @@ public final class Chart {
         top += LINE;
         text(10, top, "font-weight=\"bold\"", result.workload().title());
         top += LINE;
-        List<Contender> contenders = result.workload().contenders();
-        for (int i = 0; i < contenders.size(); i++) {
+        List<ClientSpec> clients = result.workload().clients();
+        for (int i = 0; i < clients.size(); i++) {
             text(
                     LABEL_WIDTH - 8,
                     top + (i + 1) * LINE,
                     "text-anchor=\"end\"",
-                    contenders.get(i).name());
+                    clients.get(i).name());
         }
         List<Figure> figures = result.workload().figures();
         for (int i = 0; i < Math.min(PANELS, figures.size()); i++) {
             panel(result, figures.get(i), LABEL_WIDTH + i * PANEL_WIDTH);
         }
-        top += (contenders.size() + 1) * LINE;
+        top += (clients.size() + 1) * LINE;
     }
 
     private void panel(Result result, Figure figure, int left) {
         String better = figure.moreIsBetter() ? "more" : "less";
         text(left, top, "fill=\"#555\"", figure.title() + ", " + figure.unit() + " (" + better + " is better)");
-        List<Contender> contenders = result.workload().contenders();
-        double longest = contenders.stream()
-                .flatMap(contender -> result.scores().spread(contender.name(), figure).stream())
+        List<ClientSpec> clients = result.workload().clients();
+        double longest = clients.stream()
+                .flatMap(client -> result.scores().spread(client.name(), figure).stream())
                 .mapToDouble(Spread::highest)
                 .reduce(0, Math::max);
         double scale = longest > 0 ? BAR_WIDTH / longest : 0;
-        for (int i = 0; i < contenders.size(); i++) {
-            Contender contender = contenders.get(i);
+        for (int i = 0; i < clients.size(); i++) {
+            ClientSpec client = clients.get(i);
             int y = top + (i + 1) * LINE;
-            result.scores()
-                    .spread(contender.name(), figure)
-                    .ifPresent(spread -> bar(contender, spread, left, y, scale));
+            result.scores().spread(client.name(), figure).ifPresent(spread -> bar(client, spread, left, y, scale));
         }
     }
 
-    private void bar(Contender contender, Spread spread, int left, int y, double scale) {
+    private void bar(ClientSpec client, Spread spread, int left, int y, double scale) {
         double end = left + spread.highest() * scale;
         body.append(String.format(
                 Locale.ROOT,
@@ -78,7 +76,7 @@ public final class Chart {
                 left,
                 y + 2,
                 spread.median() * scale,
-                contender.isOurs() ? "#2f7ed8" : "#b8bec6",
+                client.isOurs() ? "#2f7ed8" : "#b8bec6",
                 left + spread.lowest() * scale,
                 y + 9,
                 end));

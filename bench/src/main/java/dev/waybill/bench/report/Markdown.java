@@ -2,7 +2,7 @@ package dev.waybill.bench.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Schedule;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.score.Figure;
@@ -38,27 +38,27 @@ public final class Markdown {
         return rows.isEmpty() ? "" : table(List.of("Workload", "Target", "Waybill", "Verdict"), rows) + "\n";
     }
 
-    /** Every contender's figures and settings for one workload. */
+    /** Every client's figures and settings for one workload. */
     public static String details(Result result) {
         Workload workload = result.workload();
         List<List<String>> rows = new ArrayList<>();
-        for (Contender contender : workload.contenders()) {
+        for (ClientSpec client : workload.clients()) {
             rows.add(row(
                     workload,
-                    contender.name(),
-                    figure -> result.scores().spread(contender.name(), figure).map(Spread::toString)));
+                    client.name(),
+                    figure -> result.scores().spread(client.name(), figure).map(Spread::toString)));
         }
-        for (Contender contender : workload.contenders()) {
-            if (contender.isOurs() && !workload.peers().isEmpty()) {
+        for (ClientSpec client : workload.clients()) {
+            if (client.isOurs() && !workload.peers().isEmpty()) {
                 rows.add(row(
                         workload,
-                        contender.name() + " ÷ best peer",
+                        client.name() + " ÷ best peer",
                         figure -> result.scores()
-                                .ratio(contender.name(), workload.peers(), figure)
+                                .ratio(client.name(), workload.peers(), figure)
                                 .map(ratio -> String.format(Locale.ROOT, "%.2f×", ratio.value()))));
             }
         }
-        List<String> header = row(workload, "Contender", figure -> Optional.of(figure.title() + ", " + figure.unit()));
+        List<String> header = row(workload, "Client", figure -> Optional.of(figure.title() + ", " + figure.unit()));
         return "### " + workload.title() + "\n\n" + table(header, rows) + "\n" + footnote(workload) + "\n\n";
     }
 
@@ -70,9 +70,9 @@ public final class Markdown {
 
     private static String footnote(Workload workload) {
         Schedule schedule = workload.schedule();
-        String settings = workload.contenders().stream()
-                .filter(contender -> !contender.settings().isEmpty())
-                .map(contender -> "\n" + contender.name() + ": `" + String.join(" ", contender.settings()) + "`.")
+        String settings = workload.clients().stream()
+                .filter(client -> !client.settings().isEmpty())
+                .map(client -> "\n" + client.name() + ": `" + String.join(" ", client.settings()) + "`.")
                 .collect(joining());
         return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
                 + seconds(schedule.measured()) + ", each with a lead-in of " + seconds(schedule.leadIn())

@@ -1,6 +1,6 @@
 package dev.waybill.bench.report;
 
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.score.Scores;
 import dev.waybill.bench.score.Target;
@@ -9,8 +9,8 @@ import java.util.Optional;
 /** A workload as it was run, and what it measured. */
 public record Result(Workload workload, Scores scores) {
     Optional<Target.Verdict> judge(Target target) {
-        return workload.contenders().stream()
-                .filter(Contender::isOurs)
+        return workload.clients().stream()
+                .filter(ClientSpec::isOurs)
                 .findFirst()
                 .flatMap(ours -> target.judge(ours.name(), scores));
     }

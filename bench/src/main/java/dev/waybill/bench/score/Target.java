@@ -5,42 +5,42 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A bound that a contender's figures should keep. Bounds are judged before rounding. */
+/** A bound that a client's figures should keep. Bounds are judged before rounding. */
 public sealed interface Target {
     /** The bound, in words. */
     String describe();
 
-    /** Judges the contender; empty if a figure that the target needs was not measured. */
-    Optional<Verdict> judge(String contender, Scores scores);
+    /** Judges the client; empty if a figure that the target needs was not measured. */
+    Optional<Verdict> judge(String client, Scores scores);
 
     /** Whether a target was met, and the figures that decided it. */
     record Verdict(boolean met, String evidence) {}
 
-    /** The median is at least {@code bound} times the best rival's, or for a cost at most that. */
-    record Relative(Figure figure, double bound, List<String> rivals) implements Target {
+    /** The median is at least {@code bound} times the best baseline's, or for a cost at most that. */
+    record Relative(Figure figure, double bound, List<String> baselines) implements Target {
         @Override
         public String describe() {
-            String rival = rivals.size() == 1 ? rivals.get(0) : "best peer";
-            return figure.title() + (figure.moreIsBetter() ? " ≥ " : " ≤ ") + plain(bound) + "× " + rival;
+            String baseline = baselines.size() == 1 ? baselines.get(0) : "best peer";
+            return figure.title() + (figure.moreIsBetter() ? " ≥ " : " ≤ ") + plain(bound) + "× " + baseline;
         }
 
         @Override
-        public Optional<Verdict> judge(String contender, Scores scores) {
-            return scores.ratio(contender, rivals, figure)
+        public Optional<Verdict> judge(String client, Scores scores) {
+            return scores.ratio(client, baselines, figure)
                     .map(ratio -> new Verdict(
                             figure.moreIsBetter() ? ratio.value() >= bound : ratio.value() <= bound, evidence(ratio)));
         }
 
         private String evidence(Scores.Ratio ratio) {
-            Scores.Median rival = ratio.rival();
+            Scores.Median baseline = ratio.baseline();
             return String.format(
                     Locale.ROOT,
                     "%.2f× (%s against %s %s for %s)",
                     ratio.value(),
-                    Figure.format(ratio.value() * rival.value()),
-                    Figure.format(rival.value()),
+                    Figure.format(ratio.value() * baseline.value()),
+                    Figure.format(baseline.value()),
                     figure.unit(),
-                    rival.contender());
+                    baseline.client());
         }
     }
 
@@ -52,8 +52,8 @@ public sealed interface Target {
         }
 
         @Override
-        public Optional<Verdict> judge(String contender, Scores scores) {
-            return scores.spread(contender, figure)
+        public Optional<Verdict> judge(String client, Scores scores) {
+            return scores.spread(client, figure)
                     .map(spread -> new Verdict(spread.median() < bound, spread + " " + figure.unit()));
         }
     }
@@ -66,8 +66,8 @@ public sealed interface Target {
         }
 
         @Override
-        public Optional<Verdict> judge(String contender, Scores scores) {
-            return scores.spread(contender, figure)
+        public Optional<Verdict> judge(String client, Scores scores) {
+            return scores.spread(client, figure)
                     .map(spread ->
                             new Verdict(spread.highest() - spread.lowest() <= bound, spread + " " + figure.unit()));
         }

@@ -22,7 +22,7 @@ class ReportTest {
     private final Result result = new Result(Workloads.named("one-thread").get(0), scores);
 
     @BeforeEach
-    void race() {
+    void measure() {
         scores.add("waybill", Map.of(RATE, 2e6, CPU, 300.0));
         scores.add("waybill", Map.of(RATE, 4e6, CPU, 300.0));
         scores.add("kafka-tuned", Map.of(RATE, 2e6, CPU, 600.0));

@@ -18,7 +18,7 @@ class ScoresTest {
     private final Scores scores = new Scores();
 
     @BeforeEach
-    void race() {
+    void measure() {
         scores.add("ours", Map.of(RATE, 900.0, CPU, 20.0, ALLOCATION, 1.0));
         scores.add("ours", Map.of(RATE, 100.0, CPU, 20.0, ALLOCATION, 1.0));
         scores.add("ours", Map.of(RATE, 300.0, CPU, 23.0, ALLOCATION, 1.0));
@@ -54,7 +54,7 @@ class ScoresTest {
     }
 
     @Test
-    void aTargetWithoutItsRivalIsNotJudged() {
+    void aTargetWithoutItsBaselineIsNotJudged() {
         assertThat(new Target.Relative(RATE, 1, List.of("absent")).judge("ours", scores))
                 .isEmpty();
     }

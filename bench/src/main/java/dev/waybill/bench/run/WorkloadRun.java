@@ -1,13 +1,13 @@
-package dev.waybill.bench.race;
+package dev.waybill.bench.run;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.bench.cluster.Cluster;
-import dev.waybill.bench.cluster.Venues;
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.cluster.Clusters;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Corpus;
-import dev.waybill.bench.plan.Pace;
 import dev.waybill.bench.plan.Schedule;
+import dev.waybill.bench.plan.SendPattern;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.plan.Workloads;
 import dev.waybill.bench.score.Figure;
@@ -26,8 +26,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.Uuid;
 
-/** One workload's run: the contenders warm up, then take turns at one topic, and each turn is checked against it. */
-public final class Race {
+/** One workload's run: the clients warm up, then take turns at one topic, and each turn is checked against it. */
+public final class WorkloadRun {
     /** Below {@code acks=all}, a record is acknowledged before the end offsets count it. */
     private static final long CATCH_UP_NS = TimeUnit.SECONDS.toNanos(30);
 
@@ -42,7 +42,7 @@ public final class Race {
     private final List<DriverProcess> drivers = new ArrayList<>();
     private long recordsInTopic;
 
-    private Race(Workload workload, Cluster cluster) {
+    private WorkloadRun(Workload workload, Cluster cluster) {
         this.workload = workload;
         this.cluster = cluster;
         this.topic = "bench-" + Uuid.randomUuid();
@@ -53,25 +53,25 @@ public final class Race {
      *
      * @throws InvalidRunException if any run cannot be trusted
      */
-    public static Scores run(Workload workload, Venues venues, Launcher launcher)
+    public static Scores run(Workload workload, Clusters clusters, Launcher launcher)
             throws IOException, InterruptedException, ExecutionException {
         Workload.Load load = workload.load();
-        if (venues.moveTo(load.venue())) {
-            run(Workloads.brokerWarmUp(load.venue()), venues, launcher.withoutMoreJvmOptions());
+        if (clusters.moveTo(load.destination())) {
+            run(Workloads.brokerWarmUp(load.destination()), clusters, launcher.withoutMoreJvmOptions());
         }
-        Race race = new Race(workload, venues.current());
-        race.cluster.createTopic(race.topic, load.partitions());
+        WorkloadRun run = new WorkloadRun(workload, clusters.current());
+        run.cluster.createTopic(run.topic, load.partitions());
         Path corpus = Files.createTempFile("waybill-bench", ".corpus");
         try {
             Corpus.of(load.payload(), load.partitions()).write(corpus);
-            for (Contender contender : workload.contenders()) {
-                Contender connected = contender.with(venues.settings(load.venue(), contender.kind()));
-                race.drivers.add(launcher.start(workload, connected, race.topic, corpus));
+            for (ClientSpec client : workload.clients()) {
+                ClientSpec connected = client.with(clusters.settings(load.destination(), client.kind()));
+                run.drivers.add(launcher.start(workload, connected, run.topic, corpus));
             }
-            return race.rounds();
+            return run.rounds();
         } finally {
             Files.delete(corpus);
-            race.finish();
+            run.finish();
         }
     }
 
@@ -83,7 +83,7 @@ public final class Race {
             for (DriverProcess driver : drivers) {
                 scores.add(driver.name(), measure(driver, round));
             }
-            // So that a drift in the machine's speed does not always favour the same contender.
+            // So that a drift in the machine's speed does not always favour the same client.
             Collections.rotate(drivers, -1);
         }
         return scores;
@@ -96,23 +96,23 @@ public final class Race {
      */
     private void warmUp() throws IOException, InterruptedException, ExecutionException {
         Schedule schedule = workload.schedule();
-        Pace pace = workload.load().pace() == Pace.IDLE
-                ? Pace.FLAT_OUT
-                : workload.load().pace();
+        SendPattern pattern = workload.load().pattern() == SendPattern.IDLE
+                ? SendPattern.FLAT_OUT
+                : workload.load().pattern();
         Map<DriverProcess, Integer> quietPasses = new LinkedHashMap<>();
         for (DriverProcess driver : drivers) {
-            if (driver.contender().isJava()) {
+            if (driver.client().isJava()) {
                 quietPasses.put(driver, 0);
             } else {
-                checkedRun(driver, pace, schedule.leadIn(), false);
+                checkedRun(driver, pattern, schedule.leadIn(), false);
             }
         }
         Duration turn = schedule.warmUp().dividedBy(WARM_UP_PASSES);
         int passes = 0;
         for (boolean warm = false; passes < WARM_UP_PASSES || (!warm && passes < MOST_PASSES); passes++) {
             for (Map.Entry<DriverProcess, Integer> each : quietPasses.entrySet()) {
-                Reading reading = checkedRun(each.getKey(), pace, turn, false);
-                boolean busy = schedule.rounds() > 0 && reading.compilingShare() > MUCH_COMPILING;
+                RunCounters counters = checkedRun(each.getKey(), pattern, turn, false);
+                boolean busy = schedule.rounds() > 0 && counters.compilingShare() > MUCH_COMPILING;
                 each.setValue(busy && each.getValue() < QUIET_PASSES ? 0 : each.getValue() + 1);
             }
             warm = quietPasses.values().stream().allMatch(quiet -> quiet >= QUIET_PASSES);
@@ -123,12 +123,12 @@ public final class Race {
 
     private Map<Figure, Double> measure(DriverProcess driver, int round)
             throws IOException, InterruptedException, ExecutionException {
-        Pace pace = workload.load().pace();
-        boolean weigh = workload.figures().contains(Figure.MEMORY);
-        Reading leadIn = checkedRun(driver, pace, workload.schedule().leadIn(), weigh);
-        Reading measured = checkedRun(driver, pace, workload.schedule().measured(), false);
+        SendPattern pattern = workload.load().pattern();
+        boolean withMemory = workload.figures().contains(Figure.MEMORY);
+        RunCounters leadIn = checkedRun(driver, pattern, workload.schedule().leadIn(), withMemory);
+        RunCounters measured = checkedRun(driver, pattern, workload.schedule().measured(), false);
         Map<Figure, Double> figures = measured.figures();
-        figures.putAll(leadIn.weights());
+        figures.putAll(leadIn.memoryFigures());
         String compiling = measured.compilingShare() > MUCH_COMPILING
                 ? "  (JIT compiler busy for %.0f%% of that CPU time)".formatted(100 * measured.compilingShare())
                 : "";
@@ -143,15 +143,15 @@ public final class Race {
                 .collect(joining("; "));
     }
 
-    private Reading checkedRun(DriverProcess driver, Pace pace, Duration length, boolean weigh)
+    private RunCounters checkedRun(DriverProcess driver, SendPattern pattern, Duration length, boolean withMemory)
             throws IOException, InterruptedException, ExecutionException {
         Optional<Duration> cpuBefore = cluster.cpu();
-        Reading reading = driver.run(pace, length, weigh);
+        RunCounters counters = driver.run(pattern, length, withMemory);
         Optional<Duration> brokerCpu = cluster.cpu().flatMap(after -> cpuBefore.map(after::minus));
         long before = recordsInTopic;
-        recordsInTopic = awaitRecords(before + reading.written());
-        reading.check(driver.name(), recordsInTopic - before);
-        return brokerCpu.map(reading::withBrokerCpu).orElse(reading);
+        recordsInTopic = awaitRecords(before + counters.written());
+        counters.check(driver.name(), recordsInTopic - before);
+        return brokerCpu.map(counters::withBrokerCpu).orElse(counters);
     }
 
     private long awaitRecords(long expected) throws InterruptedException, ExecutionException {

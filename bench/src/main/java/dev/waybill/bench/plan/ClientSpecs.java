@@ -1,21 +1,21 @@
 package dev.waybill.bench.plan;
 
-import dev.waybill.bench.plan.Contender.Kind;
+import dev.waybill.bench.plan.ClientSpec.Kind;
 import java.util.List;
 
 /** Who takes part, and how the peers are tuned. Waybill is never tuned. */
-final class Contenders {
-    static final Contender WAYBILL = Contender.of("waybill", Kind.WAYBILL);
-    static final Contender WRITER = Contender.of("writer", Kind.TOPIC_WRITER);
-    static final Contender KAFKA_DEFAULTS = Contender.of("kafka-defaults", Kind.KAFKA_PRODUCER);
-    static final Contender KAFKA_TUNED = Contender.of("kafka-tuned", Kind.KAFKA_PRODUCER);
-    static final Contender CEILING = Contender.of("ceiling", Kind.CEILING, "batch.size=262144", "connections=1");
+final class ClientSpecs {
+    static final ClientSpec WAYBILL = ClientSpec.of("waybill", Kind.WAYBILL);
+    static final ClientSpec WRITER = ClientSpec.of("writer", Kind.TOPIC_WRITER);
+    static final ClientSpec KAFKA_DEFAULTS = ClientSpec.of("kafka-defaults", Kind.KAFKA_PRODUCER);
+    static final ClientSpec KAFKA_TUNED = ClientSpec.of("kafka-tuned", Kind.KAFKA_PRODUCER);
+    static final ClientSpec CEILING = ClientSpec.of("ceiling", Kind.CEILING, "batch.size=262144", "connections=1");
 
     /** A broker serves one request per connection at a time, so a second connection lets it use a second core. */
-    static final Contender CEILING_2 = Contender.of("ceiling-2", Kind.CEILING, "batch.size=262144", "connections=2");
+    static final ClientSpec CEILING_2 = ClientSpec.of("ceiling-2", Kind.CEILING, "batch.size=262144", "connections=2");
 
     /** With the guarantees and the key hashing that the Java producers have by default. */
-    static final Contender LIBRDKAFKA = Contender.of(
+    static final ClientSpec LIBRDKAFKA = ClientSpec.of(
             "librdkafka",
             Kind.LIBRDKAFKA,
             "acks=all",
@@ -27,10 +27,10 @@ final class Contenders {
 
     private static final int MIB = 1 << 20;
 
-    private Contenders() {}
+    private ClientSpecs() {}
 
-    /** The field for a flat-out run. The more partitions, the longer a batch must linger to fill. */
-    static List<Contender> forThroughput(int partitions) {
+    /** The clients for a flat-out run. The more partitions, the longer a batch must linger to fill. */
+    static List<ClientSpec> forThroughput(int partitions) {
         boolean many = partitions > 100;
         String linger = "linger.ms=" + (many ? 100 : 20);
         // KafkaProducer takes a whole batch.size for each open batch, and stalls unless a few per partition fit.
@@ -47,18 +47,18 @@ final class Contenders {
                 LIBRDKAFKA.with(List.of(linger, "queue.buffering.max.messages=" + (many ? 500_000 : 100_000))));
     }
 
-    /** The field for a run that is judged by latency. */
-    static List<Contender> forLatency() {
+    /** The clients for a run that is judged by latency. */
+    static List<ClientSpec> forLatency() {
         List<String> atOnce = List.of("linger.ms=0");
         return List.of(WAYBILL, KAFKA_DEFAULTS, KAFKA_TUNED.with(atOnce), LIBRDKAFKA.with(atOnce));
     }
 
     /** Waybill at each level of guarantee. */
-    static List<Contender> forDurability() {
+    static List<ClientSpec> forDurability() {
         return List.of(
-                Contender.of("acks-0", Kind.WAYBILL, "acks=0", "enable.idempotence=false"),
-                Contender.of("acks-1", Kind.WAYBILL, "acks=1", "enable.idempotence=false"),
-                Contender.of("acks-all", Kind.WAYBILL, "acks=all", "enable.idempotence=false"),
-                Contender.of("idempotent", Kind.WAYBILL, "acks=all", "enable.idempotence=true"));
+                ClientSpec.of("acks-0", Kind.WAYBILL, "acks=0", "enable.idempotence=false"),
+                ClientSpec.of("acks-1", Kind.WAYBILL, "acks=1", "enable.idempotence=false"),
+                ClientSpec.of("acks-all", Kind.WAYBILL, "acks=all", "enable.idempotence=false"),
+                ClientSpec.of("idempotent", Kind.WAYBILL, "acks=all", "enable.idempotence=true"));
     }
 }

@@ -20,16 +20,16 @@ import org.apache.kafka.common.requests.RequestUtils;
 import org.apache.kafka.common.requests.ResponseHeader;
 
 /** A broker on loopback that counts records, acknowledges them, and keeps none. It serves a connection per thread. */
-public final class StandIn implements Cluster {
+public final class StubBroker implements Cluster {
     private final ServerSocket server;
     private final Node node;
-    private final StandInReplies replies;
+    private final StubReplies replies;
 
     /** Starts to listen on a free port. */
-    public StandIn() throws IOException {
+    public StubBroker() throws IOException {
         server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
         node = new Node(1, server.getInetAddress().getHostAddress(), server.getLocalPort());
-        replies = new StandInReplies(node);
+        replies = new StubReplies(node);
         inBackground(this::accept);
     }
 

@@ -1,7 +1,7 @@
 package dev.waybill.bench.plan;
 
 /** The cluster that a workload sends to. */
-public enum Venue {
+public enum Destination {
     /** One Apache Kafka broker. */
     ONE_BROKER,
 
@@ -12,5 +12,5 @@ public enum Venue {
     THREE_BROKERS,
 
     /** A program that counts and acknowledges records, for more partitions than a real broker creates quickly. */
-    STAND_IN
+    STUB_BROKER
 }

@@ -1,34 +1,34 @@
 package dev.waybill.bench.cluster;
 
-import dev.waybill.bench.plan.Contender.Kind;
-import dev.waybill.bench.plan.Venue;
+import dev.waybill.bench.plan.ClientSpec.Kind;
+import dev.waybill.bench.plan.Destination;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one cluster running at a time, for as long as workloads can use it. */
-public final class Venues implements Closeable {
+public final class Clusters implements Closeable {
     private final Certificate certificate;
     private @Nullable Cluster cluster;
-    private @Nullable Venue running;
+    private @Nullable Destination running;
 
     /** Starts no cluster yet. */
-    public Venues() throws IOException, InterruptedException {
+    public Clusters() throws IOException, InterruptedException {
         certificate = new Certificate();
     }
 
-    /** Makes this venue's cluster the current one, and returns whether that took a start of real, cold brokers. */
-    public boolean moveTo(Venue venue) throws IOException {
-        Venue wanted = venue == Venue.ONE_BROKER_TLS ? Venue.ONE_BROKER : venue;
+    /** Makes this destination's cluster the current one, and returns whether that took a start of real, cold brokers. */
+    public boolean moveTo(Destination destination) throws IOException {
+        Destination wanted = destination == Destination.ONE_BROKER_TLS ? Destination.ONE_BROKER : destination;
         if (wanted == running) {
             return false;
         }
         stop();
-        cluster = switch (venue) {
+        cluster = switch (destination) {
             case ONE_BROKER, ONE_BROKER_TLS -> new KafkaCluster(1, certificate);
             case THREE_BROKERS -> new KafkaCluster(3, certificate);
-            case STAND_IN -> new StandIn();
+            case STUB_BROKER -> new StubBroker();
         };
         running = wanted;
         return cluster instanceof KafkaCluster;
@@ -43,8 +43,8 @@ public final class Venues implements Closeable {
     }
 
     /** The settings with which a client of this kind reaches the current cluster. */
-    public List<String> settings(Venue venue, Kind kind) {
-        if (venue != Venue.ONE_BROKER_TLS) {
+    public List<String> settings(Destination destination, Kind kind) {
+        if (destination != Destination.ONE_BROKER_TLS) {
             return List.of("bootstrap.servers=" + current().bootstrapServers());
         }
         String servers = "bootstrap.servers=" + ((KafkaCluster) current()).tlsBootstrapServers();

@@ -17,7 +17,7 @@ import org.apache.kafka.common.requests.ProduceRequest;
 import org.apache.kafka.common.requests.RequestHeader;
 
 /** A Produce request with a full batch for each partition, encoded once. Only sequences and checksums ever change. */
-final class ReadyRequest {
+final class EncodedRequest {
     /** The last version that names topics. */
     private static final short VERSION = 12;
 
@@ -34,7 +34,7 @@ final class ReadyRequest {
     private final CRC32C crc = new CRC32C();
     private int sequence;
 
-    ReadyRequest(Job job, List<Integer> partitions, int batchSize, long producerId) {
+    EncodedRequest(Job job, List<Integer> partitions, int batchSize, long producerId) {
         SimpleRecord[] records = fill(job.cursor(0), batchSize);
         MemoryRecords batch = MemoryRecords.withIdempotentRecords(Compression.NONE, producerId, (short) 0, 0, records);
         TopicProduceData topic = new TopicProduceData().setName(job.topic());

@@ -1,7 +1,7 @@
-package dev.waybill.bench.race;
+package dev.waybill.bench.run;
 
-import dev.waybill.bench.plan.Contender;
-import dev.waybill.bench.plan.Pace;
+import dev.waybill.bench.plan.ClientSpec;
+import dev.waybill.bench.plan.SendPattern;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -11,19 +11,19 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** A contender's process. It waits between runs, so that what the JIT compiler learned serves every round. */
+/** A client's process. It waits between runs, so that what the JIT compiler learned serves every round. */
 final class DriverProcess {
     /** How long a driver may take to flush, or to exit. */
     private static final Duration GRACE = Duration.ofSeconds(60);
 
-    private final Contender contender;
+    private final ClientSpec client;
     private final Process process;
 
     /** One entry for each result, then an empty one when the output ends. */
     private final BlockingQueue<Optional<String>> results = new LinkedBlockingQueue<>();
 
-    DriverProcess(Contender contender, List<String> command) throws IOException {
-        this.contender = contender;
+    DriverProcess(ClientSpec client, List<String> command) throws IOException {
+        this.client = client;
         this.process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -41,7 +41,7 @@ final class DriverProcess {
     }
 
     private void onLine(String line) {
-        if (line.startsWith(Reading.PREFIX)) {
+        if (line.startsWith(RunCounters.PREFIX)) {
             results.add(Optional.of(line));
         } else {
             // Profilers print here.
@@ -49,24 +49,24 @@ final class DriverProcess {
         }
     }
 
-    Contender contender() {
-        return contender;
+    ClientSpec client() {
+        return client;
     }
 
     String name() {
-        return contender.name();
+        return client.name();
     }
 
-    Reading run(Pace pace, Duration length, boolean weigh) throws IOException, InterruptedException {
+    RunCounters run(SendPattern pattern, Duration length, boolean withMemory) throws IOException, InterruptedException {
         Writer commands = process.outputWriter();
-        commands.write(pace + " " + length.toMillis() + (weigh ? " weigh" : "") + "\n");
+        commands.write(pattern + " " + length.toMillis() + (withMemory ? " withMemory" : "") + "\n");
         commands.flush();
         Optional<String> line = results.poll(length.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS);
         if (line == null) {
             process.destroyForcibly();
             throw new InvalidRunException(name() + " had not flushed " + GRACE.toSeconds() + " s after its run ended");
         }
-        return Reading.parse(
+        return RunCounters.parse(
                 line.orElseThrow(() -> new InvalidRunException(name() + " exited; its messages are above")));
     }
 

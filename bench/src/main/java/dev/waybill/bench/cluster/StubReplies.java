@@ -27,8 +27,8 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.requests.ApiVersionsResponse;
 import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
 
-/** What the {@link StandIn} answers, as the only broker of a cluster with one topic. */
-final class StandInReplies {
+/** What the {@link StubBroker} answers, as the only broker of a cluster with one topic. */
+final class StubReplies {
     private static final List<ApiKeys> SPOKEN = List.of(
             ApiKeys.API_VERSIONS,
             ApiKeys.METADATA,
@@ -41,7 +41,7 @@ final class StandInReplies {
     private long[] endOffsets = {};
     private long nextProducerId;
 
-    StandInReplies(Node node) {
+    StubReplies(Node node) {
         this.node = node;
     }
 
@@ -71,7 +71,7 @@ final class StandInReplies {
             case DESCRIBE_CONFIGS -> defaultConfigs();
             case INIT_PRODUCER_ID -> new InitProducerIdResponseData().setProducerId(nextProducerId++);
             case PRODUCE -> acknowledge((ProduceRequestData) request);
-            default -> throw new IllegalArgumentException("The stand-in broker does not answer " + api);
+            default -> throw new IllegalArgumentException("The stub broker does not answer " + api);
         };
     }
 
@@ -82,7 +82,7 @@ final class StandInReplies {
     }
 
     private ApiMessage metadata() {
-        MetadataResponseData reply = new MetadataResponseData().setClusterId("stand-in");
+        MetadataResponseData reply = new MetadataResponseData().setClusterId("stub");
         reply.brokers()
                 .add(new MetadataResponseBroker()
                         .setNodeId(node.id())

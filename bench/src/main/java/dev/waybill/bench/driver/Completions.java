@@ -8,7 +8,7 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the completions of one run. Any thread may report to it. */
-final class Tally {
+final class Completions {
     private final LongAdder written = new LongAdder();
     private final LongAdder failed = new LongAdder();
     private final Histogram latenciesNs = new AtomicHistogram(TimeUnit.MINUTES.toNanos(10), 3);

@@ -1,4 +1,4 @@
-package dev.waybill.bench.race;
+package dev.waybill.bench.run;
 
 /** A run whose figures must not be used: a driver died or hung, or the records do not add up. */
 public final class InvalidRunException extends RuntimeException {

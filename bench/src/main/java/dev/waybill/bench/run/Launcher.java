@@ -1,7 +1,7 @@
-package dev.waybill.bench.race;
+package dev.waybill.bench.run;
 
 import dev.waybill.bench.driver.Driver;
-import dev.waybill.bench.plan.Contender;
+import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Workload;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -11,25 +11,25 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Starts contenders' processes.
+ * Starts clients' processes.
  *
- * @param moreJvmOptions given to every Java contender, with {@code {name}} replaced by its workload's name and its own
+ * @param moreJvmOptions given to every Java client, with {@code {name}} replaced by its workload's name and its own
  * @param librdkafkaDriver the compiled C driver, where there is one
  */
 public record Launcher(List<String> moreJvmOptions, Optional<Path> librdkafkaDriver) {
     /** The JVM's usual collector, with a heap that neither grows nor faults in its pages during a measurement. */
     private static final List<String> JVM_OPTIONS = List.of("-XX:+UseG1GC", "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
 
-    /** The options of every Java contender. */
+    /** The options of every Java client. */
     public List<String> jvmOptions() {
         List<String> options = new ArrayList<>(JVM_OPTIONS);
         options.addAll(moreJvmOptions);
         return options;
     }
 
-    /** Whether this machine has what the contender needs. */
-    public boolean canStart(Contender contender) {
-        return contender.isJava() || librdkafkaDriver.isPresent();
+    /** Whether this machine has what the client needs. */
+    public boolean canStart(ClientSpec client) {
+        return client.isJava() || librdkafkaDriver.isPresent();
     }
 
     /** The version of the librdkafka that the C driver links to, where there is one. */
@@ -47,19 +47,19 @@ public record Launcher(List<String> moreJvmOptions, Optional<Path> librdkafkaDri
         return new Launcher(List.of(), librdkafkaDriver);
     }
 
-    DriverProcess start(Workload workload, Contender contender, String topic, Path corpus) throws IOException {
+    DriverProcess start(Workload workload, ClientSpec client, String topic, Path corpus) throws IOException {
         List<String> command = new ArrayList<>();
-        if (!contender.isJava()) {
+        if (!client.isJava()) {
             command.add(librdkafkaDriver.orElseThrow().toString());
         } else {
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            String name = workload.name() + "-" + contender.name();
+            String name = workload.name() + "-" + client.name();
             jvmOptions().forEach(option -> command.add(option.replace("{name}", name)));
             command.addAll(List.of("-cp", System.getProperty("java.class.path"), Driver.class.getName()));
         }
         String threads = Integer.toString(workload.load().threads());
-        command.addAll(List.of(contender.kind().name(), topic, threads, corpus.toString()));
-        command.addAll(contender.settings());
-        return new DriverProcess(contender, command);
+        command.addAll(List.of(client.kind().name(), topic, threads, corpus.toString()));
+        command.addAll(client.settings());
+        return new DriverProcess(client, command);
     }
 }

@@ -1,7 +1,7 @@
 package dev.waybill.bench.plan;
 
 /** When a driver sends its next record. */
-public enum Pace {
+public enum SendPattern {
     /** As soon as the producer has accepted the last one. */
     FLAT_OUT,
 

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param settings {@code key=value} in the client's own terms; the last value of a key wins
  */
-public record Contender(String name, Kind kind, List<String> settings) {
+public record ClientSpec(String name, Kind kind, List<String> settings) {
     /** The code that sends. */
     public enum Kind {
         WAYBILL,
@@ -18,15 +18,15 @@ public record Contender(String name, Kind kind, List<String> settings) {
         CEILING
     }
 
-    static Contender of(String name, Kind kind, String... settings) {
-        return new Contender(name, kind, List.of(settings));
+    static ClientSpec of(String name, Kind kind, String... settings) {
+        return new ClientSpec(name, kind, List.of(settings));
     }
 
-    /** Returns this contender with more settings. */
-    public Contender with(List<String> more) {
+    /** Returns this client with more settings. */
+    public ClientSpec with(List<String> more) {
         List<String> all = new ArrayList<>(settings);
         all.addAll(more);
-        return new Contender(name, kind, List.copyOf(all));
+        return new ClientSpec(name, kind, List.copyOf(all));
     }
 
     /** Whether this runs on the JVM. */

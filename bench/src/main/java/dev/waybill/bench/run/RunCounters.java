@@ -1,4 +1,4 @@
-package dev.waybill.bench.race;
+package dev.waybill.bench.run;
 
 import dev.waybill.bench.score.Figure;
 import java.time.Duration;
@@ -7,24 +7,24 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The counters of one run. A driver leaves out those that it cannot tell. */
-record Reading(Map<String, Long> counters) {
+record RunCounters(Map<String, Long> counters) {
     static final String PREFIX = "result ";
 
     private static final double MIB = 1 << 20;
 
-    static Reading parse(String line) {
+    static RunCounters parse(String line) {
         Map<String, Long> counters = new HashMap<>();
         for (String counter : line.substring(PREFIX.length()).split(" ", -1)) {
             String[] parts = counter.split("=", 2);
             counters.put(parts[0], Long.parseLong(parts[1]));
         }
-        return new Reading(counters);
+        return new RunCounters(counters);
     }
 
-    Reading withBrokerCpu(Duration cpu) {
+    RunCounters withBrokerCpu(Duration cpu) {
         Map<String, Long> all = new HashMap<>(counters);
         all.put("broker_cpu_ns", cpu.toNanos());
-        return new Reading(all);
+        return new RunCounters(all);
     }
 
     long written() {
@@ -32,11 +32,11 @@ record Reading(Map<String, Long> counters) {
     }
 
     /** Throws unless every record sent was acknowledged, and the topic grew by exactly that many. */
-    void check(String contender, long stored) {
+    void check(String client, long stored) {
         if (counter("failed") != 0 || written() != counter("sent") || written() != stored) {
             throw new InvalidRunException(
                     "%s sent %d records; %d were acknowledged, %d failed, and the topic grew by %d"
-                            .formatted(contender, counter("sent"), written(), counter("failed"), stored));
+                            .formatted(client, counter("sent"), written(), counter("failed"), stored));
         }
     }
 
@@ -45,7 +45,7 @@ record Reading(Map<String, Long> counters) {
         return counter("compiling_ms") * 1e6 / Math.max(1, counter("cpu_ns"));
     }
 
-    /** The figures of a run that was not disturbed by weighing. */
+    /** The figures of a run that did not stop to measure memory. */
     Map<Figure, Double> figures() {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
         double elapsedNs = (double) counter("elapsed_ns");
@@ -63,8 +63,8 @@ record Reading(Map<String, Long> counters) {
         return figures;
     }
 
-    /** The figures of a run that was weighed. */
-    Map<Figure, Double> weights() {
+    /** The figures of a run that measured memory. */
+    Map<Figure, Double> memoryFigures() {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
         put(figures, Figure.MEMORY, "loaded_bytes", MIB);
         put(figures, Figure.MEMORY_AT_REST, "resting_bytes", MIB);
