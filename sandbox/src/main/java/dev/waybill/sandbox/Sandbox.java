@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -211,6 +212,7 @@ public final class Sandbox implements AutoCloseable {
         private final Map<String, String> settings = new LinkedHashMap<>();
         private final Map<String, Integer> features = new LinkedHashMap<>();
         private final Map<String, String> listeners = new LinkedHashMap<>();
+        private final Map<String, IntUnaryOperator> advertisedPorts = new LinkedHashMap<>();
         private final List<ScramUser> scramUsers = new ArrayList<>();
         private int brokers = 1;
         private int firstPort;
@@ -271,6 +273,16 @@ public final class Sandbox implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Adds a listener that clients reach through a proxy of your own. Before each broker starts, {@code
+         * advertisedPort} is given the port that it will bind, and returns the loopback port that it must advertise.
+         */
+        public Builder listener(String name, SecurityProtocol protocol, IntUnaryOperator advertisedPort) {
+            listener(name, protocol);
+            advertisedPorts.put(name.toUpperCase(Locale.ROOT), advertisedPort);
+            return this;
+        }
+
         /** Adds a user who can log in with SCRAM-SHA-256 and SCRAM-SHA-512 on the listeners that enable them. */
         public Builder scramUser(String name, String password) {
             require(name.matches("[^,\"\\p{Cntrl}]+"), "A SCRAM user needs a name without commas or quotes");
@@ -328,6 +340,7 @@ public final class Sandbox implements AutoCloseable {
                     Map.copyOf(settings),
                     Map.copyOf(features),
                     Map.copyOf(listeners),
+                    Map.copyOf(advertisedPorts),
                     List.copyOf(scramUsers),
                     jvmOptions,
                     dataParent,

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param firstPort broker 1's client port, or 0 for free ports
  * @param listeners the security protocol of each extra listener, by name
+ * @param advertisedPorts for those of them that are behind the user's own proxy, its port for each bound one
  */
 public record Blueprint(
         int brokers,
@@ -19,6 +21,7 @@ public record Blueprint(
         Map<String, String> settings,
         Map<String, Integer> features,
         Map<String, String> listeners,
+        Map<String, IntUnaryOperator> advertisedPorts,
         List<ScramUser> scramUsers,
         List<String> jvmOptions,
         @Nullable Path dataParent,

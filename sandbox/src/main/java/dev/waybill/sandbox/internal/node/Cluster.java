@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntUnaryOperator;
 
 /** The nodes of one sandbox and the proxy in front of them, whose ports open and close with the brokers' own. */
 public final class Cluster implements AutoCloseable {
@@ -125,7 +126,9 @@ public final class Cluster implements AutoCloseable {
             Ports ports = withClientPort(combined ? controller : Ports.NONE, clientPort)
                     .with(DIRECT, freePort());
             for (String listener : blueprint.listeners().keySet()) {
-                ports = ports.with(listener, freePort());
+                int bound = freePort();
+                IntUnaryOperator advertised = blueprint.advertisedPorts().getOrDefault(listener, port -> port);
+                ports = ports.with(listener, bound, advertised.applyAsInt(bound));
             }
             brokers.add(new Node(brokers.size() + 1, ports, workspace, settings));
         }
