@@ -15,6 +15,7 @@
 #include <string.h>
 #include <time.h>
 
+enum { OLDEST_LIBRDKAFKA = 0x020e0100 /* 2.14.1 */ };
 enum { BURST = 64, STEADY_INTERVAL_NS = 50000, SECOND_NS = 1000000000, POLL_MS = 10 };
 
 typedef struct {
@@ -154,7 +155,7 @@ static int64_t send_for(Loop *loop, int64_t millis) {
     running = true;
     for (int i = 0; i < threads; i++) {
         Sender *sender = &padded[i].sender;
-        *sender = (Sender){.key = keys.count / threads * i, .value = values.count / threads * i};
+        *sender = (Sender){.key = keys.count * i / threads, .value = values.count * i / threads};
         require(!pthread_create(&sender->thread, NULL, loop, sender), "cannot start a thread");
     }
     sleep_until(now_ns() + millis * 1000000);
@@ -216,6 +217,10 @@ static rd_kafka_t *open_producer(char **settings) {
 }
 
 int main(int count, char **arguments) {
+    if (rd_kafka_version() < OLDEST_LIBRDKAFKA) {
+        fprintf(stderr, "librdkafka %s is too old: the benchmark needs 2.14.1 or later\n", rd_kafka_version_str());
+        return 1;
+    }
     if (count == 2 && !strcmp(arguments[1], "--version")) {
         return puts(rd_kafka_version_str()) == EOF;
     }
@@ -232,7 +237,8 @@ int main(int count, char **arguments) {
 
     char pattern[32];
     int64_t millis;
-    while (scanf("%31s %" SCNd64, pattern, &millis) == 2) {
+    /* Each tuning of librdkafka has a process of its own, so the number of the tuning is skipped. */
+    while (scanf("%31s %" SCNd64 " %*d", pattern, &millis) == 2) {
         run(loop_for(pattern), millis);
     }
     rd_kafka_topic_destroy(topic);

@@ -1,22 +1,24 @@
 package dev.waybill.bench;
 
 import dev.waybill.bench.cluster.Clusters;
+import dev.waybill.bench.plan.Destination;
 import dev.waybill.bench.plan.Workload;
-import dev.waybill.bench.report.Chart;
+import dev.waybill.bench.plan.Workloads;
 import dev.waybill.bench.report.Markdown;
+import dev.waybill.bench.report.Report;
 import dev.waybill.bench.report.Result;
+import dev.waybill.bench.report.Row;
+import dev.waybill.bench.report.SavedResults;
 import dev.waybill.bench.run.InvalidRunException;
 import dev.waybill.bench.run.Launcher;
 import dev.waybill.bench.run.WorkloadRun;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import org.apache.kafka.common.utils.internals.AppInfoParser;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,17 +35,29 @@ public final class Bench implements Callable<Integer> {
     @Mixin
     private Selection selection = new Selection();
 
-    @Option(
-            names = {"-J", "--jvm-option"},
-            paramLabel = "OPTION",
-            description = "One more option for every Java client; {name} becomes WORKLOAD-CLIENT.")
-    private List<String> jvmOptions = new ArrayList<>();
+    @Mixin
+    private Machine machine = new Machine();
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Where results.md and results.svg go (bench/target).")
-    private Path out = Path.of(System.getProperty("bench.target", "."));
+    @Option(
+            names = "--broker-warm-up",
+            paramLabel = "SECONDS",
+            description = "Load for new brokers (10 each; quick, 3).")
+    private @Nullable Double brokerWarmUp;
+
+    @Option(names = "--serve", description = "Keep the first workload's brokers running for other runs, until stopped.")
+    private boolean serve;
+
+    @Option(names = "--report", description = "Measure nothing: make the table and the chart from the saved results.")
+    private boolean report;
+
+    @Option(names = "--publish", description = "The same, and put them in docs/performance.md.")
+    private boolean publish;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Where results are saved (bench/target/results).")
+    private Path out = Machine.TARGET.resolve("results");
 
     @SuppressWarnings("UnusedVariable") // The script acts on it; it is here to be accepted and listed.
-    @Option(names = "--no-build", description = "Use what was built last time.")
+    @Option(names = "--no-build", description = "Use the classes as Maven or an IDE last compiled them.")
     private boolean noBuild;
 
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
@@ -52,9 +66,6 @@ public final class Bench implements Callable<Integer> {
             usageHelp = true,
             description = "Show this help.")
     private boolean help;
-
-    @Option(names = "--librdkafka-driver", hidden = true)
-    private @Nullable Path librdkafkaDriver;
 
     private Bench() {}
 
@@ -66,28 +77,66 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        Launcher launcher = new Launcher(jvmOptions, Optional.ofNullable(librdkafkaDriver));
-        List<Workload> workloads = selection.workloads(launcher::canStart);
-        String setting = setting(launcher);
-        System.out.print(setting);
-        Files.createDirectories(out);
+        if (report || publish) {
+            Report saved = rebuildReport();
+            if (publish) {
+                saved.publishIn(
+                        Machine.TARGET.resolve("../../docs/performance.md").normalize());
+            }
+            System.out.print(Markdown.targets(Row.of(saved.workloads(), saved.results())));
+            return 0;
+        }
+        List<Workload> workloads = selection.workloads(machine);
+        try (Clusters clusters = new Clusters(Machine.TARGET, machine.relay())) {
+            return serve ? serve(workloads.get(0).load().destination(), clusters) : measure(workloads, clusters);
+        }
+    }
+
+    private int serve(Destination destination, Clusters clusters)
+            throws IOException, InterruptedException, ExecutionException {
+        if (!moveTo(destination, clusters)) {
+            System.err.println("There is nothing to start: those brokers are running already, or are the stub.");
+            return 2;
+        }
+        clusters.share();
+        System.err.println("Other runs now use these brokers. Stop them with Ctrl-C, or kill "
+                + ProcessHandle.current().pid());
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private int measure(List<Workload> workloads, Clusters clusters)
+            throws IOException, InterruptedException, ExecutionException {
+        String environment = machine.describe();
+        System.out.println(environment);
+        boolean saves = !selection.isTrial() && !machine.isTrial();
         List<Result> results = new ArrayList<>();
-        try (Clusters clusters = new Clusters()) {
-            for (Workload workload : workloads) {
-                run(workload, clusters, launcher).ifPresent(results::add);
-                save(setting, results);
+        for (Workload workload : workloads) {
+            Optional<Result> result = run(workload, environment, clusters);
+            result.ifPresent(results::add);
+            if (saves && result.isPresent()) {
+                new SavedResults(out).save(result.get());
+            } else if (saves) {
+                new SavedResults(out).delete(workload);
             }
         }
-        System.out.print(Markdown.targets(results));
-        System.err.println("Wrote results.md and results.svg to " + out);
+        System.out.print(Markdown.targets(Row.of(workloads, results)));
+        if (saves) {
+            rebuildReport();
+        }
+        System.err.println(saves ? "The results are in " + out : "This was a trial, so nothing was saved.");
         return results.size() == workloads.size() ? 0 : 1;
     }
 
-    private static Optional<Result> run(Workload workload, Clusters clusters, Launcher launcher)
+    private Optional<Result> run(Workload workload, String environment, Clusters clusters)
             throws IOException, InterruptedException, ExecutionException {
         System.err.println(workload.name() + ": " + workload.title());
+        long startNs = System.nanoTime();
         try {
-            Result result = new Result(workload, WorkloadRun.run(workload, clusters, launcher));
+            moveTo(workload.load().destination(), clusters);
+            Result result = new Result(
+                    workload, environment, WorkloadRun.run(workload, clusters.current(), machine.launcher()));
+            System.err.printf("  took %.0f s%n", (System.nanoTime() - startNs) / 1e9);
             System.out.print("\n" + Markdown.details(result));
             return Optional.of(result);
         } catch (InvalidRunException invalid) {
@@ -96,23 +145,25 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    /** Runs after each workload, so that an interrupted benchmark keeps what it had measured. */
-    private void save(String setting, List<Result> results) throws IOException {
-        StringBuilder page = new StringBuilder(setting).append(Markdown.targets(results));
-        results.forEach(result -> page.append(Markdown.details(result)));
-        Files.writeString(out.resolve("results.md"), page);
-        Files.writeString(out.resolve("results.svg"), Chart.of(results));
+    /** Returns whether brokers were started, and so warmed up. */
+    private boolean moveTo(Destination destination, Clusters clusters)
+            throws IOException, InterruptedException, ExecutionException {
+        boolean started = clusters.moveTo(destination);
+        if (started) {
+            double seconds = brokerWarmUp != null
+                    ? brokerWarmUp
+                    : (selection.isQuick() && !serve ? 3 : 10) * destination.kafkaBrokers();
+            Launcher launcher = machine.launcher().withoutMoreJvmOptions();
+            WorkloadRun.run(
+                    Workloads.brokerWarmUp(destination, Math.round(seconds * 1000)), clusters.current(), launcher);
+        }
+        return started;
     }
 
-    private static String setting(Launcher launcher) throws IOException {
-        return "%s cores, %s %s; Java %s with `%s`; Apache Kafka %s; %s.\n\n"
-                .formatted(
-                        Runtime.getRuntime().availableProcessors(),
-                        System.getProperty("os.name"),
-                        System.getProperty("os.arch"),
-                        System.getProperty("java.version"),
-                        String.join(" ", launcher.jvmOptions()),
-                        AppInfoParser.getVersion(),
-                        launcher.librdkafkaVersion().map("librdkafka "::concat).orElse("without librdkafka"));
+    private Report rebuildReport() throws IOException {
+        List<Workload> table = Workloads.named("table");
+        Report rebuilt = new Report(table, new SavedResults(out).load(table));
+        rebuilt.writeTo(out);
+        return rebuilt;
     }
 }

@@ -6,13 +6,11 @@ import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Schedule;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.plan.Workloads;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -32,16 +30,19 @@ final class Selection {
     @Option(names = "--only", split = ",", paramLabel = "CLIENT", description = "Run only these clients.")
     private List<String> only = new ArrayList<>();
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Measurements of each client (usually 3).")
+    @Option(names = "--quick", description = "A short trial of Waybill alone, or of the clients that --only names.")
+    private boolean quick;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Measurements of each client (3 or 5).")
     private @Nullable Integer rounds;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Each client's warm-up (usually 5).")
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Each client's warm-up (about 5).")
     private @Nullable Double warmUp;
 
-    @Option(names = "--seconds", paramLabel = "SECONDS", description = "Length of each measurement (usually 2).")
+    @Option(names = "--seconds", paramLabel = "SECONDS", description = "Length of each measurement (1 to 2).")
     private @Nullable Double seconds;
 
-    @Option(names = "-X", paramLabel = "KEY=VALUE", description = "One more setting for every client that runs.")
+    @Option(names = "-X", paramLabel = "[CLIENT:]KEY=VALUE", description = "One more setting for one client, or all.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
     /** The groups and their workloads, a line each. */
@@ -52,22 +53,44 @@ final class Selection {
                 .toArray(String[]::new);
     }
 
-    /** The chosen workloads, with those of the chosen clients that are {@code available}. */
-    List<Workload> workloads(Predicate<ClientSpec> available) {
+    boolean isQuick() {
+        return quick;
+    }
+
+    /** Whether the clients or their settings differ from those of the published method. */
+    boolean isTrial() {
+        return quick || !only.isEmpty() || !settings.isEmpty();
+    }
+
+    /** The chosen workloads that the machine can run, with those of the chosen clients that it has. */
+    List<Workload> workloads(Machine machine) {
         List<Workload> chosen =
                 names.stream().flatMap(name -> named(name).stream()).distinct().toList();
-        List<String> known = chosen.stream()
+        List<String> known = clientNames(chosen);
+        require(known.containsAll(only), "--only takes some of " + String.join(",", known));
+        List<Workload> workloads = chosen.stream()
+                .filter(machine::canRun)
+                .map(workload -> workload.with(workload.schedule(), clients(workload, machine)))
+                .map(workload -> machine.hasBaseline() ? workload.withBaseline() : workload)
+                .map(workload -> workload.with(schedule(workload), withSettings(workload.clients())))
+                .filter(workload -> !workload.clients().isEmpty())
+                .toList();
+        require(!workloads.isEmpty(), "None of that can run on this machine");
+        List<String> running = clientNames(workloads);
+        for (String key : settings.keySet()) {
+            require(
+                    !key.contains(":") || running.stream().anyMatch(client -> key.startsWith(client + ":")),
+                    "-X " + key + " names none of the clients that run: " + String.join(",", running));
+        }
+        return workloads;
+    }
+
+    private static List<String> clientNames(List<Workload> workloads) {
+        return workloads.stream()
                 .flatMap(workload -> workload.clients().stream())
                 .map(ClientSpec::name)
                 .distinct()
                 .toList();
-        require(known.containsAll(only), "--only takes some of " + String.join(",", known));
-        List<Workload> workloads = chosen.stream()
-                .map(workload -> workload.with(schedule(workload.schedule()), clients(workload, available)))
-                .filter(workload -> !workload.clients().isEmpty())
-                .toList();
-        require(!workloads.isEmpty(), "None of those clients can run on this machine");
-        return workloads;
     }
 
     private List<Workload> named(String name) {
@@ -76,31 +99,50 @@ final class Selection {
         return workloads;
     }
 
-    private List<ClientSpec> clients(Workload workload, Predicate<ClientSpec> available) {
-        List<String> more = settings.entrySet().stream()
-                .map(setting -> setting.getKey() + "=" + setting.getValue())
-                .toList();
+    private List<ClientSpec> clients(Workload workload, Machine machine) {
         return workload.clients().stream()
-                .filter(available)
-                .filter(client -> only.isEmpty() || only.contains(client.name()))
-                .map(client -> client.with(more))
+                .filter(machine::canStart)
+                .filter(client -> only.isEmpty() ? !quick || client.isOurs() : only.contains(client.name()))
                 .toList();
     }
 
-    private Schedule schedule(Schedule usual) {
+    private List<ClientSpec> withSettings(List<ClientSpec> clients) {
+        return clients.stream()
+                .map(client -> client.with(settingsFor(client.name() + ":")))
+                .toList();
+    }
+
+    private List<String> settingsFor(String clientPrefix) {
+        List<String> chosen = new ArrayList<>();
+        settings.forEach((key, value) -> {
+            if (key.startsWith(clientPrefix) || !key.contains(":")) {
+                chosen.add(key.substring(key.indexOf(':') + 1) + "=" + value);
+            }
+        });
+        return chosen;
+    }
+
+    private Schedule schedule(Workload workload) {
+        long jvms = workload.clientsByProcess().stream()
+                .filter(tunings -> tunings.get(0).isJava())
+                .count();
+        Schedule usual = quick ? Schedule.quick((int) jvms) : workload.schedule();
         int count = Objects.requireNonNullElse(rounds, usual.rounds());
         require(count > 0, "--rounds must be at least 1");
-        Duration measured = duration("--seconds", seconds, usual.measured());
-        Duration leadIn = usual.leadIn().compareTo(measured) < 0 ? usual.leadIn() : measured;
-        return new Schedule(duration("--warm-up", warmUp, usual.warmUp()), count, leadIn, measured);
+        long measuredMs = millis("--seconds", seconds, usual.measuredMs());
+        return new Schedule(
+                millis("--warm-up", warmUp, usual.warmUpMs()),
+                count,
+                Math.min(usual.leadInMs(), measuredMs),
+                measuredMs);
     }
 
-    private Duration duration(String option, @Nullable Double given, Duration usual) {
-        if (given == null) {
+    private long millis(String option, @Nullable Double givenSeconds, long usual) {
+        if (givenSeconds == null) {
             return usual;
         }
-        require(given >= 0.1, option + " must be at least 0.1");
-        return Duration.ofMillis(Math.round(given * 1000));
+        require(givenSeconds >= 0.1, option + " must be at least 0.1");
+        return Math.round(givenSeconds * 1000);
     }
 
     private void require(boolean holds, String problem) {

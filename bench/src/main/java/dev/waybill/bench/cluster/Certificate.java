@@ -19,6 +19,8 @@ final class Certificate implements Closeable {
     private final Path pem = folder.resolve("broker.pem");
 
     Certificate() throws IOException, InterruptedException {
+        // Brokers that are kept running for other runs end with a signal, not with close.
+        List.of(folder, keyStore, pem).forEach(path -> path.toFile().deleteOnExit());
         keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=127.0.0.1", "-ext", "san=ip:127.0.0.1");
         keytool("-exportcert", "-rfc", "-file", pem.toString());
     }

@@ -1,37 +1,49 @@
 package dev.waybill.bench.cluster;
 
-import dev.waybill.bench.plan.ClientSpec.Kind;
 import dev.waybill.bench.plan.Destination;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one cluster running at a time, for as long as workloads can use it. */
+/** Has one cluster at a time, for as long as workloads can use it. It prefers one that another process keeps running. */
 public final class Clusters implements Closeable {
-    private final Certificate certificate;
+    private final Path folder;
+    private final Optional<Path> relay;
     private @Nullable Cluster cluster;
-    private @Nullable Destination running;
+    private int kafkaBrokers = -1;
 
-    /** Starts no cluster yet. */
-    public Clusters() throws IOException, InterruptedException {
-        certificate = new Certificate();
+    /**
+     * Starts no cluster yet.
+     *
+     * @param folder where shared clusters are described
+     * @param relay the program that delays traffic, if it has been built
+     */
+    public Clusters(Path folder, Optional<Path> relay) {
+        this.folder = folder;
+        this.relay = relay;
     }
 
     /** Makes this destination's cluster the current one, and returns whether that took a start of real, cold brokers. */
-    public boolean moveTo(Destination destination) throws IOException {
-        Destination wanted = destination == Destination.ONE_BROKER_TLS ? Destination.ONE_BROKER : destination;
-        if (wanted == running) {
+    public boolean moveTo(Destination destination) throws IOException, InterruptedException {
+        if (destination.kafkaBrokers() == kafkaBrokers) {
             return false;
         }
-        stop();
-        cluster = switch (destination) {
-            case ONE_BROKER, ONE_BROKER_TLS -> new KafkaCluster(1, certificate);
-            case THREE_BROKERS -> new KafkaCluster(3, certificate);
-            case STUB_BROKER -> new StubBroker();
-        };
-        running = wanted;
-        return cluster instanceof KafkaCluster;
+        close();
+        kafkaBrokers = destination.kafkaBrokers();
+        if (destination == Destination.STUB_BROKER) {
+            cluster = new StubBroker();
+            return false;
+        }
+        Optional<Brokers> shared = Brokers.ifRunning(description());
+        if (shared.isPresent()) {
+            cluster = new KafkaCluster(shared.get(), () -> {});
+            return false;
+        }
+        BrokerProcesses processes = new BrokerProcesses(kafkaBrokers, relay);
+        cluster = new KafkaCluster(processes.brokers(), processes);
+        return true;
     }
 
     /** The cluster that {@link #moveTo} chose. */
@@ -42,33 +54,22 @@ public final class Clusters implements Closeable {
         return cluster;
     }
 
-    /** The settings with which a client of this kind reaches the current cluster. */
-    public List<String> settings(Destination destination, Kind kind) {
-        if (destination != Destination.ONE_BROKER_TLS) {
-            return List.of("bootstrap.servers=" + current().bootstrapServers());
-        }
-        String servers = "bootstrap.servers=" + ((KafkaCluster) current()).tlsBootstrapServers();
-        return kind == Kind.LIBRDKAFKA
-                ? List.of(servers, "security.protocol=SSL", "ssl.ca.location=" + certificate.pem())
-                : List.of(
-                        servers,
-                        "security.protocol=SSL",
-                        "ssl.truststore.type=PEM",
-                        "ssl.truststore.location=" + certificate.pem());
+    /** Lets other processes use the current cluster, which must be Apache Kafka, until this one ends. */
+    public void share() throws IOException {
+        description().toFile().deleteOnExit();
+        ((KafkaCluster) current()).brokers().describeIn(description());
     }
 
-    private void stop() throws IOException {
-        if (cluster != null) {
-            cluster.close();
-        }
-        cluster = null;
-        running = null;
+    private Path description() {
+        return folder.resolve("brokers-" + kafkaBrokers + ".json");
     }
 
     @Override
     public void close() throws IOException {
-        try (certificate) {
-            stop();
+        if (cluster != null) {
+            cluster.close();
         }
+        cluster = null;
+        kafkaBrokers = -1;
     }
 }

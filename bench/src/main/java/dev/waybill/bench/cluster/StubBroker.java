@@ -1,5 +1,7 @@
 package dev.waybill.bench.cluster;
 
+import dev.waybill.bench.plan.ClientSpec;
+import dev.waybill.bench.plan.Destination;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -9,8 +11,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -83,12 +85,12 @@ public final class StubBroker implements Cluster {
     }
 
     @Override
-    public String bootstrapServers() {
-        return node.host() + ":" + node.port();
+    public List<String> clientSettings(Destination destination, ClientSpec.Kind kind) {
+        return List.of("bootstrap.servers=" + node.host() + ":" + node.port());
     }
 
     @Override
-    public void createTopic(String topic, int partitions) {
+    public void createTopic(String topic, int partitions, boolean keepsAll) {
         replies.holdOnly(topic, partitions);
     }
 
@@ -103,8 +105,8 @@ public final class StubBroker implements Cluster {
     }
 
     @Override
-    public Optional<Duration> cpu() {
-        return Optional.empty();
+    public Map<String, Long> counters(String topic) {
+        return Map.of();
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,26 +21,48 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * Runs one Java client. The C driver for librdkafka follows the same conventions.
  *
- * <p>The arguments are {@code KIND TOPIC THREADS CORPUS [key=value...]}. Each line of standard input, {@code PACE
- * MILLIS [withMemory]}, asks for a run, which is answered by a line {@code result name=number...}. The producer stays open
- * between runs, and the end of the input ends the process.
+ * <p>The arguments are {@code KIND TOPIC THREADS CORPUS [key=value...]}, and then {@code -- [key=value...]} for each
+ * further tuning, which gets a producer of its own. Each line of standard input, {@code PATTERN MILLIS TUNING
+ * [memory]}, asks for a run, which is answered by a line {@code result name=number...}. Producers stay open between
+ * runs, and the end of the input ends the process.
  */
 public final class Driver {
+    /** The argument between the settings of two tunings. */
+    public static final String NEXT_TUNING = "--";
+
+    /** The system property that makes the sending threads virtual. */
+    public static final String VIRTUAL_THREADS = "bench.virtual.threads";
+
     private Driver() {}
 
     public static void main(String[] args) throws Exception {
         int threads = Integer.parseInt(args[2]);
         Job job = new Job(args[1], threads, Corpus.read(Path.of(args[3])), new Completions());
-        Map<String, Object> settings = new HashMap<>();
-        for (String setting : List.of(args).subList(4, args.length)) {
-            String[] parts = setting.split("=", 2);
-            settings.put(parts[0], parts[1]);
-        }
         long memoryBefore = Meter.liveBytes();
-        try (Client client = open(Kind.valueOf(args[0]), settings, job);
-                Runner runner = new Runner(client, job.completions(), memoryBefore)) {
-            serve(runner);
+        List<Runner> runners = new ArrayList<>();
+        try {
+            for (Map<String, Object> settings : tunings(List.of(args).subList(4, args.length))) {
+                runners.add(new Runner(open(Kind.valueOf(args[0]), settings, job), job.completions(), memoryBefore));
+            }
+            serve(runners);
+        } finally {
+            for (Runner runner : runners) {
+                runner.close();
+            }
         }
+    }
+
+    private static List<Map<String, Object>> tunings(List<String> arguments) {
+        List<Map<String, Object>> tunings = new ArrayList<>(List.of(new HashMap<>()));
+        for (String argument : arguments) {
+            if (argument.equals(NEXT_TUNING)) {
+                tunings.add(new HashMap<>());
+            } else {
+                String[] parts = argument.split("=", 2);
+                tunings.get(tunings.size() - 1).put(parts[0], parts[1]);
+            }
+        }
+        return tunings;
     }
 
     private static Client open(Kind kind, Map<String, Object> settings, Job job) throws IOException {
@@ -53,12 +76,13 @@ public final class Driver {
         };
     }
 
-    private static void serve(Runner runner) throws Exception {
+    private static void serve(List<Runner> runners) throws Exception {
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ", -1);
+            Runner runner = runners.get(Integer.parseInt(words[2]));
             Map<String, Long> result =
-                    runner.run(SendPattern.valueOf(words[0]), Long.parseLong(words[1]), words.length > 2);
+                    runner.run(SendPattern.valueOf(words[0]), Long.parseLong(words[1]), words.length > 3);
             System.out.println(result.entrySet().stream().map(Object::toString).collect(joining(" ", "result ", "")));
         }
     }

@@ -1,6 +1,8 @@
 package dev.waybill.bench.driver;
 
 import dev.waybill.bench.plan.SendPattern;
+import java.io.Closeable;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,21 +13,26 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 /** Measures runs. Each starts and ends with an empty producer, so its costs belong to exactly its records. */
-final class Runner implements AutoCloseable {
+final class Runner implements Closeable {
     private final Client client;
     private final Completions completions;
     private final long memoryBefore;
 
-    /** The threads outlive each run, because the JVM forgets what a thread allocated when it ends. */
+    /** Platform threads outlive each run, because the JVM forgets what a thread allocated when it ends. */
     private final ExecutorService senders;
 
     private volatile boolean running;
 
-    Runner(Client client, Completions completions, long memoryBefore) {
+    Runner(Client client, Completions completions, long memoryBefore) throws ReflectiveOperationException {
         this.client = client;
         this.completions = completions;
         this.memoryBefore = memoryBefore;
-        this.senders = Executors.newFixedThreadPool(client.threads());
+        // By reflection, since this is compiled for Java 17.
+        this.senders = Boolean.getBoolean(Driver.VIRTUAL_THREADS)
+                ? (ExecutorService) Executors.class
+                        .getMethod("newVirtualThreadPerTaskExecutor")
+                        .invoke(null)
+                : Executors.newFixedThreadPool(client.threads());
     }
 
     /** Sends for this long, then flushes. To measure the memory spoils the run's other figures. */
@@ -65,7 +72,8 @@ final class Runner implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         senders.shutdownNow();
+        client.close();
     }
 }

@@ -1,14 +1,18 @@
 package dev.waybill.bench.plan;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A client with its settings.
  *
- * @param settings {@code key=value} in the client's own terms; the last value of a key wins
+ * @param settings {@code key=value} in the client's own terms
  */
 public record ClientSpec(String name, Kind kind, List<String> settings) {
+    private static final String BASELINE = "-baseline";
+
     /** The code that sends. */
     public enum Kind {
         WAYBILL,
@@ -22,11 +26,26 @@ public record ClientSpec(String name, Kind kind, List<String> settings) {
         return new ClientSpec(name, kind, List.of(settings));
     }
 
-    /** Returns this client with more settings. */
+    /** Returns this client with more settings, which replace those of the same keys. */
     public ClientSpec with(List<String> more) {
-        List<String> all = new ArrayList<>(settings);
-        all.addAll(more);
-        return new ClientSpec(name, kind, List.copyOf(all));
+        Map<String, String> byKey = new LinkedHashMap<>();
+        Stream.concat(settings.stream(), more.stream())
+                .forEach(setting -> byKey.put(setting.split("=", 2)[0], setting));
+        return new ClientSpec(name, kind, List.copyOf(byKey.values()));
+    }
+
+    ClientSpec with(String... more) {
+        return with(List.of(more));
+    }
+
+    /** Returns this client as another build of Waybill runs it. */
+    ClientSpec asBaseline() {
+        return new ClientSpec(name + BASELINE, kind, settings);
+    }
+
+    /** Whether this is the other build of Waybill, with which the current one is compared. */
+    public boolean isBaseline() {
+        return name.endsWith(BASELINE);
     }
 
     /** Whether this runs on the JVM. */

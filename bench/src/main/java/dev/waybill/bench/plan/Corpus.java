@@ -67,7 +67,7 @@ public final class Corpus {
 
     /** Gives one of several threads its own place in the cycle, so that they do not march in step. */
     public Cursor cursor(int thread, int threads) {
-        return new Cursor(keys.length / threads * thread, values.length / threads * thread);
+        return new Cursor(keys.length * thread / threads, values.length * thread / threads);
     }
 
     /** One thread's place. */

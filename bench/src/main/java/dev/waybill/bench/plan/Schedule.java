@@ -1,25 +1,33 @@
 package dev.waybill.bench.plan;
 
-import java.time.Duration;
-
 /**
  * How long each client runs.
  *
- * @param warmUp run by each Java client before anyone's first round, and longer while its JIT compiler is busy
+ * @param warmUpMs run by each JVM before anyone's first round; longer, and equally so, while a JIT compiler is busy
  * @param rounds how many times the client is measured
- * @param leadIn run before each measurement, to refill the caches that the previous client emptied
- * @param measured how long records are sent in each measurement
+ * @param leadInMs run before each measurement, to refill the caches that the previous client emptied
+ * @param measuredMs how long records are sent in each measurement
  */
-public record Schedule(Duration warmUp, int rounds, Duration leadIn, Duration measured) {
-    static final Schedule USUAL = ofMillis(7_500, 5, 400, 2_000);
+public record Schedule(long warmUpMs, int rounds, long leadInMs, long measuredMs) {
+    static final Schedule USUAL = new Schedule(5_000, 5, 200, 1_000);
 
-    /** At low rates, code takes longer to become hot enough for the JIT compiler, and figures vary more. */
-    static final Schedule LOW_RATE = ofMillis(15_000, 9, 400, 2_000);
+    /** Across a delay the link sets the figures, which vary less, and each run ends in a longer flush. */
+    static final Schedule DELAYED = new Schedule(4_000, 3, 200, 1_200);
+
+    /** With many partitions, it takes longer for batches to fill. */
+    static final Schedule MANY_PARTITIONS = new Schedule(5_000, 3, 200, 2_000);
+
+    /** At low rates, code takes longer to become hot enough for the JIT compiler. */
+    static final Schedule LOW_RATE = new Schedule(7_000, 5, 200, 1_000);
 
     /** For counting single bytes: a producer that has paused takes a second or two to fill its buffer with arrays. */
-    static final Schedule SETTLED = ofMillis(9_000, 9, 2_000, 3_000);
+    static final Schedule SETTLED = new Schedule(4_000, 3, 1_500, 1_500);
 
-    static Schedule ofMillis(long warmUp, int rounds, long leadIn, long measured) {
-        return new Schedule(Duration.ofMillis(warmUp), rounds, Duration.ofMillis(leadIn), Duration.ofMillis(measured));
+    /** For the workloads outside the main table, whose time matters less. */
+    static final Schedule LONG = new Schedule(7_500, 5, 400, 2_000);
+
+    /** For a first look after a change. */
+    public static Schedule quick(int jvms) {
+        return new Schedule(5_000 / Math.max(1, jvms), 3, 100, 800);
     }
 }

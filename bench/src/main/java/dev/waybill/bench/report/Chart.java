@@ -1,86 +1,87 @@
 package dev.waybill.bench.report;
 
-import dev.waybill.bench.plan.ClientSpec;
-import dev.waybill.bench.score.Figure;
 import dev.waybill.bench.score.Spread;
+import dev.waybill.bench.score.Target;
 import java.util.List;
 import java.util.Locale;
 
-/** An SVG bar chart: a row for each workload, with a panel for each of its first two figures. Bars start at zero. */
+/** An SVG chart of every target that is a ratio. Bars start at 1×, on a scale where twice and half are equally long. */
 public final class Chart {
-    private static final int PANELS = 2;
-    private static final int LABEL_WIDTH = 120;
-    private static final int BAR_WIDTH = 280;
-    private static final int PANEL_WIDTH = BAR_WIDTH + 70;
     private static final int LINE = 18;
+    private static final int TARGET_LEFT = 310;
+    private static final int ONE_AT = 800;
+    private static final int DOUBLING = 70;
+    private static final int DOUBLINGS = 3;
+    private static final int WIDTH = ONE_AT + DOUBLINGS * DOUBLING + 70;
 
     private final StringBuilder body = new StringBuilder();
-    private int top;
+    private int top = 2 * LINE;
 
     private Chart() {}
 
-    /** Draws medians as bars, with a line from the lowest round to the highest. */
-    public static String of(List<Result> results) {
+    /** Draws the rows that have a ratio. */
+    public static String of(List<Row> rows) {
         Chart chart = new Chart();
-        results.forEach(chart::row);
+        String title = "";
+        for (Row row : rows) {
+            Spread ratio = row.verdict().map(Target.Verdict::ratio).orElse(null);
+            if (ratio != null) {
+                chart.row(row, ratio, !title.equals(row.workload().title()));
+                title = row.workload().title();
+            }
+        }
+        chart.axis();
         return """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" font-family="sans-serif" font-size="12">
                 <rect width="100%%" height="100%%" fill="white"/>
                 %s</svg>
-                """.formatted(LABEL_WIDTH + PANELS * PANEL_WIDTH, chart.top + LINE, chart.body);
+                """.formatted(WIDTH, chart.top + 2 * LINE, chart.body);
     }
 
-    private void row(Result result) {
-        top += LINE;
-        text(10, top, "font-weight=\"bold\"", result.workload().title());
-        top += LINE;
-        List<ClientSpec> clients = result.workload().clients();
-        for (int i = 0; i < clients.size(); i++) {
-            text(
-                    LABEL_WIDTH - 8,
-                    top + (i + 1) * LINE,
-                    "text-anchor=\"end\"",
-                    clients.get(i).name());
+    private void row(Row row, Spread ratio, boolean firstOfWorkload) {
+        if (firstOfWorkload) {
+            top += LINE / 3;
+            text(10, top, "font-weight=\"bold\"", row.workload().title());
         }
-        List<Figure> figures = result.workload().figures();
-        for (int i = 0; i < Math.min(PANELS, figures.size()); i++) {
-            panel(result, figures.get(i), LABEL_WIDTH + i * PANEL_WIDTH);
-        }
-        top += (clients.size() + 1) * LINE;
-    }
-
-    private void panel(Result result, Figure figure, int left) {
-        String better = figure.moreIsBetter() ? "more" : "less";
-        text(left, top, "fill=\"#555\"", figure.title() + ", " + figure.unit() + " (" + better + " is better)");
-        List<ClientSpec> clients = result.workload().clients();
-        double longest = clients.stream()
-                .flatMap(client -> result.scores().spread(client.name(), figure).stream())
-                .mapToDouble(Spread::highest)
-                .reduce(0, Math::max);
-        double scale = longest > 0 ? BAR_WIDTH / longest : 0;
-        for (int i = 0; i < clients.size(); i++) {
-            ClientSpec client = clients.get(i);
-            int y = top + (i + 1) * LINE;
-            result.scores().spread(client.name(), figure).ifPresent(spread -> bar(client, spread, left, y, scale));
-        }
-    }
-
-    private void bar(ClientSpec client, Spread spread, int left, int y, double scale) {
-        double end = left + spread.highest() * scale;
+        text(TARGET_LEFT, top, "fill=\"#555\"", row.target().describe());
+        boolean met = row.verdict().orElseThrow().met();
+        double end = x(ratio.median());
         body.append(String.format(
                 Locale.ROOT,
                 """
-            <rect x="%d" y="%d" width="%.1f" height="14" fill="%s"/>
-            <path d="M%.1f %dH%.1f" stroke="black"/>
-            """,
-                left,
-                y + 2,
-                spread.median() * scale,
-                client.isOurs() ? "#2f7ed8" : "#b8bec6",
-                left + spread.lowest() * scale,
-                y + 9,
-                end));
-        text((int) end + 6, y, "fill=\"#222\"", Figure.format(spread.median()));
+                <rect x="%.1f" y="%d" width="%.1f" height="12" fill="%s"/>
+                <path d="M%.1f %dH%.1f" stroke="black"/>
+                <path d="M%.1f %dv16" stroke="black" stroke-width="2"/>
+                """,
+                Math.min(ONE_AT, end),
+                top + 3,
+                Math.abs(end - ONE_AT),
+                met ? "#2f7ed8" : "#e8923a",
+                x(ratio.lowest()),
+                top + 9,
+                x(ratio.highest()),
+                x(row.target().bound()),
+                top + 1));
+        text(WIDTH - 10, top, "text-anchor=\"end\"", String.format(Locale.ROOT, "%.2f×", ratio.median()));
+        top += LINE;
+    }
+
+    private void axis() {
+        text(
+                10,
+                4,
+                "fill=\"#555\"",
+                "Blue: met. Orange: missed. Upright mark: the target. Line: lowest to highest round.");
+        for (int power = -DOUBLINGS; power <= DOUBLINGS; power++) {
+            int x = ONE_AT + power * DOUBLING;
+            body.insert(0, "<path d=\"M" + x + " " + 2 * LINE + "V" + top + "\" stroke=\"#ddd\"/>\n");
+            text(x, top, "text-anchor=\"middle\"", (power < 0 ? "1/" : "") + (1 << Math.abs(power)) + "×");
+        }
+    }
+
+    /** A ratio beyond the scale is drawn at its end. The figure beside the bar is exact. */
+    private static double x(double ratio) {
+        return ONE_AT + DOUBLING * Math.max(-DOUBLINGS, Math.min(DOUBLINGS, Math.log(ratio) / Math.log(2)));
     }
 
     private void text(int x, int y, String style, String text) {

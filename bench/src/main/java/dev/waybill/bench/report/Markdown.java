@@ -8,13 +8,13 @@ import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.score.Figure;
 import dev.waybill.bench.score.Spread;
 import dev.waybill.bench.score.Target;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tables that are padded, so that they read as well in a terminal as in the docs. */
 public final class Markdown {
@@ -22,20 +22,21 @@ public final class Markdown {
 
     private Markdown() {}
 
-    /** Each target, met or missed; empty if no workload has one. */
-    public static String targets(List<Result> results) {
+    /** Each target, met or missed; empty if there is none. */
+    public static String targets(List<Row> targets) {
         List<List<String>> rows = new ArrayList<>();
-        for (Result result : results) {
-            for (Target target : result.workload().targets()) {
-                Optional<Target.Verdict> verdict = result.judge(target);
-                rows.add(List.of(
-                        result.workload().title(),
-                        target.describe(),
-                        verdict.map(Target.Verdict::evidence).orElse(NOTHING),
-                        verdict.map(each -> each.met() ? "met" : "**missed**").orElse("not measured")));
-            }
+        String previous = "";
+        for (Row row : targets) {
+            String title = row.workload().title();
+            rows.add(List.of(
+                    title.equals(previous) ? "" : title,
+                    row.target().describe(),
+                    row.verdict().map(Target.Verdict::evidence).orElse(NOTHING),
+                    row.verdict().map(each -> each.met() ? "met" : "**missed**").orElse("not measured")));
+            previous = title;
         }
-        return rows.isEmpty() ? "" : table(List.of("Workload", "Target", "Waybill", "Verdict"), rows) + "\n";
+        List<String> header = List.of("Workload", "Target", "Waybill: median (lowest–highest round)", "Verdict");
+        return rows.isEmpty() ? "" : table(header, rows) + "\n";
     }
 
     /** Every client's figures and settings for one workload. */
@@ -48,23 +49,14 @@ public final class Markdown {
                     client.name(),
                     figure -> result.scores().spread(client.name(), figure).map(Spread::toString)));
         }
-        for (ClientSpec client : workload.clients()) {
-            if (client.isOurs() && !workload.peers().isEmpty()) {
-                rows.add(row(
-                        workload,
-                        client.name() + " ÷ best peer",
-                        figure -> result.scores()
-                                .ratio(client.name(), workload.peers(), figure)
-                                .map(ratio -> String.format(Locale.ROOT, "%.2f×", ratio.value()))));
-            }
-        }
         List<String> header = row(workload, "Client", figure -> Optional.of(figure.title() + ", " + figure.unit()));
         return "### " + workload.title() + "\n\n" + table(header, rows) + "\n" + footnote(workload) + "\n\n";
     }
 
     private static List<String> row(Workload workload, String label, Function<Figure, Optional<String>> cell) {
         List<String> row = new ArrayList<>(List.of(label));
-        workload.figures().forEach(figure -> row.add(cell.apply(figure).orElse(NOTHING)));
+        Stream.concat(workload.figures().stream(), Stream.of(Figure.COMPILING))
+                .forEach(figure -> row.add(cell.apply(figure).orElse(NOTHING)));
         return row;
     }
 
@@ -75,13 +67,13 @@ public final class Markdown {
                 .map(client -> "\n" + client.name() + ": `" + String.join(" ", client.settings()) + "`.")
                 .collect(joining());
         return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
-                + seconds(schedule.measured()) + ", each with a lead-in of " + seconds(schedule.leadIn())
-                + ", after at least " + seconds(schedule.warmUp()) + " of warm-up."
+                + seconds(schedule.measuredMs()) + ", each with a lead-in of " + seconds(schedule.leadInMs())
+                + ", after at least " + seconds(schedule.warmUpMs()) + " of warm-up."
                 + settings;
     }
 
-    private static String seconds(Duration duration) {
-        return String.format(Locale.ROOT, "%.1f s", duration.toMillis() / 1e3);
+    private static String seconds(long millis) {
+        return String.format(Locale.ROOT, "%.1f s", millis / 1e3);
     }
 
     private static String table(List<String> header, List<List<String>> body) {

@@ -3,15 +3,24 @@ package dev.waybill.bench.report;
 import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.score.Scores;
-import dev.waybill.bench.score.Target;
-import java.util.Optional;
+import java.util.List;
 
-/** A workload as it was run, and what it measured. */
-public record Result(Workload workload, Scores scores) {
-    Optional<Target.Verdict> judge(Target target) {
+/**
+ * A workload as it was run, and what it measured.
+ *
+ * @param environment the machine and the versions, in words
+ */
+public record Result(Workload workload, String environment, Scores scores) {
+    /** The name under which Waybill ran. */
+    String ours() {
         return workload.clients().stream()
                 .filter(ClientSpec::isOurs)
+                .map(ClientSpec::name)
                 .findFirst()
-                .flatMap(ours -> target.judge(ours.name(), scores));
+                .orElse("");
+    }
+
+    static List<String> environments(List<Result> results) {
+        return results.stream().map(Result::environment).distinct().toList();
     }
 }

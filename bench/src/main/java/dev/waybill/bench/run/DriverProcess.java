@@ -16,18 +16,20 @@ final class DriverProcess {
     /** How long a driver may take to flush, or to exit. */
     private static final Duration GRACE = Duration.ofSeconds(60);
 
-    private final ClientSpec client;
+    private static final long IDLE_POLL_MS = 50;
+
+    private final List<ClientSpec> tunings;
     private final Process process;
 
     /** One entry for each result, then an empty one when the output ends. */
     private final BlockingQueue<Optional<String>> results = new LinkedBlockingQueue<>();
 
-    DriverProcess(ClientSpec client, List<String> command) throws IOException {
-        this.client = client;
+    DriverProcess(List<ClientSpec> tunings, List<String> command) throws IOException {
+        this.tunings = tunings;
         this.process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
-        Thread reader = new Thread(this::readOutput, name() + "-output");
+        Thread reader = new Thread(this::readOutput, tunings.get(0).name() + "-output");
         reader.setDaemon(true);
         reader.start();
     }
@@ -49,25 +51,48 @@ final class DriverProcess {
         }
     }
 
-    ClientSpec client() {
-        return client;
+    List<ClientSpec> tunings() {
+        return tunings;
     }
 
-    String name() {
-        return client.name();
+    boolean isJava() {
+        return tunings.get(0).isJava();
     }
 
-    RunCounters run(SendPattern pattern, Duration length, boolean withMemory) throws IOException, InterruptedException {
-        Writer commands = process.outputWriter();
-        commands.write(pattern + " " + length.toMillis() + (withMemory ? " withMemory" : "") + "\n");
-        commands.flush();
-        Optional<String> line = results.poll(length.plus(GRACE).toMillis(), TimeUnit.MILLISECONDS);
+    RunCounters run(int tuning, SendPattern pattern, long millis, boolean withMemory)
+            throws IOException, InterruptedException {
+        String name = tunings.get(tuning).name();
+        Optional<String> line = Optional.empty();
+        if (process.isAlive()) {
+            Writer commands = process.outputWriter();
+            commands.write(pattern + " " + millis + " " + tuning + (withMemory ? " memory" : "") + "\n");
+            commands.flush();
+            line = results.poll(millis + GRACE.toMillis(), TimeUnit.MILLISECONDS);
+        }
         if (line == null) {
             process.destroyForcibly();
-            throw new InvalidRunException(name() + " had not flushed " + GRACE.toSeconds() + " s after its run ended");
+            throw new InvalidRunException(name + " had not flushed " + GRACE.toSeconds() + " s after its run ended");
         }
         return RunCounters.parse(
-                line.orElseThrow(() -> new InvalidRunException(name() + " exited; its messages are above")));
+                line.orElseThrow(() -> new InvalidRunException(name + " exited; its messages are above")));
+    }
+
+    /** Waits, for at most {@code limitMs}, until these processes together use under half a core. */
+    static void awaitIdle(List<DriverProcess> drivers, long limitMs) throws InterruptedException {
+        for (long waitedMs = 0; waitedMs < limitMs; waitedMs += IDLE_POLL_MS) {
+            long beforeMs = cpuMs(drivers);
+            Thread.sleep(IDLE_POLL_MS);
+            if (cpuMs(drivers) - beforeMs < IDLE_POLL_MS / 2) {
+                return;
+            }
+        }
+    }
+
+    private static long cpuMs(List<DriverProcess> drivers) {
+        return drivers.stream()
+                .flatMap(driver -> driver.process.info().totalCpuDuration().stream())
+                .mapToLong(Duration::toMillis)
+                .sum();
     }
 
     /** Lets the process exit by itself if it will, because that is when profilers write their files. */

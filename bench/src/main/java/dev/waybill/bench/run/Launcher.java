@@ -4,6 +4,7 @@ import dev.waybill.bench.driver.Driver;
 import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Workload;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,21 +12,29 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Starts clients' processes.
+ * Starts the processes that clients run in. In JVM options, {@code {name}} becomes the workload's and client's names.
  *
- * @param moreJvmOptions given to every Java client, with {@code {name}} replaced by its workload's name and its own
+ * @param moreJvmOptions given to every Java client
+ * @param waybillJvmOptions given to Waybill alone
+ * @param library the class path of a build of Waybill to use instead of the one that this JVM has
+ * @param baseline the class path of the build that baseline clients use
  * @param librdkafkaDriver the compiled C driver, where there is one
+ * @param java25Home the JDK for workloads with virtual threads, where there is one
  */
-public record Launcher(List<String> moreJvmOptions, Optional<Path> librdkafkaDriver) {
-    /** The JVM's usual collector, with a heap that neither grows nor faults in its pages during a measurement. */
-    private static final List<String> JVM_OPTIONS = List.of("-XX:+UseG1GC", "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+public record Launcher(
+        List<String> moreJvmOptions,
+        List<String> waybillJvmOptions,
+        Optional<String> library,
+        Optional<String> baseline,
+        Optional<Path> librdkafkaDriver,
+        Optional<Path> java25Home) {
 
-    /** The options of every Java client. */
-    public List<String> jvmOptions() {
-        List<String> options = new ArrayList<>(JVM_OPTIONS);
-        options.addAll(moreJvmOptions);
-        return options;
-    }
+    /**
+     * The JVM's usual collector, with a heap that neither grows nor faults in its pages during a measurement. The JIT
+     * compiler keeps its queue while a client waits for its turn, where by default it would drop it after 50 ms.
+     */
+    public static final List<String> JVM_OPTIONS =
+            List.of("-XX:+UseG1GC", "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:TieredCompileTaskTimeout=60000");
 
     /** Whether this machine has what the client needs. */
     public boolean canStart(ClientSpec client) {
@@ -43,23 +52,41 @@ public record Launcher(List<String> moreJvmOptions, Optional<Path> librdkafkaDri
         }
     }
 
-    Launcher withoutMoreJvmOptions() {
-        return new Launcher(List.of(), librdkafkaDriver);
+    /** The same without the user's JVM options, for load that is not measured. */
+    public Launcher withoutMoreJvmOptions() {
+        return new Launcher(List.of(), List.of(), library, baseline, librdkafkaDriver, java25Home);
     }
 
-    DriverProcess start(Workload workload, ClientSpec client, String topic, Path corpus) throws IOException {
-        List<String> command = new ArrayList<>();
-        if (!client.isJava()) {
-            command.add(librdkafkaDriver.orElseThrow().toString());
-        } else {
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            String name = workload.name() + "-" + client.name();
-            jvmOptions().forEach(option -> command.add(option.replace("{name}", name)));
-            command.addAll(List.of("-cp", System.getProperty("java.class.path"), Driver.class.getName()));
-        }
+    /** Starts one process for these tunings of one kind of client. */
+    DriverProcess start(Workload workload, List<ClientSpec> tunings, String topic, Path corpus) throws IOException {
+        ClientSpec first = tunings.get(0);
+        List<String> command = first.isJava()
+                ? javaCommand(workload, first)
+                : new ArrayList<>(List.of(librdkafkaDriver.orElseThrow().toString()));
         String threads = Integer.toString(workload.load().threads());
-        command.addAll(List.of(client.kind().name(), topic, threads, corpus.toString()));
-        command.addAll(client.settings());
-        return new DriverProcess(client, command);
+        command.addAll(List.of(first.kind().name(), topic, threads, corpus.toString()));
+        command.addAll(first.settings());
+        for (ClientSpec further : tunings.subList(1, tunings.size())) {
+            command.add(Driver.NEXT_TUNING);
+            command.addAll(further.settings());
+        }
+        return new DriverProcess(tunings, command);
+    }
+
+    private List<String> javaCommand(Workload workload, ClientSpec client) {
+        boolean virtual = workload.load().virtualThreads();
+        Path home = virtual ? java25Home.orElseThrow() : Path.of(System.getProperty("java.home"));
+        List<String> command = new ArrayList<>(List.of(home.resolve("bin/java").toString()));
+        command.addAll(JVM_OPTIONS);
+        command.addAll(moreJvmOptions);
+        command.addAll(client.isOurs() ? waybillJvmOptions : List.of());
+        command.replaceAll(option -> option.replace("{name}", workload.name() + "-" + client.name()));
+        String classPath = (client.isBaseline() ? baseline : library)
+                        .map(first -> first + File.pathSeparator)
+                        .orElse("")
+                + System.getProperty("java.class.path");
+        command.addAll(
+                List.of("-D" + Driver.VIRTUAL_THREADS + "=" + virtual, "-cp", classPath, Driver.class.getName()));
+        return command;
     }
 }

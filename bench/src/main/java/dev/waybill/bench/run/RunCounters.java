@@ -1,7 +1,6 @@
 package dev.waybill.bench.run;
 
 import dev.waybill.bench.score.Figure;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,9 +20,10 @@ record RunCounters(Map<String, Long> counters) {
         return new RunCounters(counters);
     }
 
-    RunCounters withBrokerCpu(Duration cpu) {
+    /** Adds what the cluster's totals grew by during the run. */
+    RunCounters withGrowth(Map<String, Long> before, Map<String, Long> after) {
         Map<String, Long> all = new HashMap<>(counters);
-        all.put("broker_cpu_ns", cpu.toNanos());
+        after.forEach((name, total) -> all.put(name, total - before.getOrDefault(name, 0L)));
         return new RunCounters(all);
     }
 
@@ -56,6 +56,9 @@ record RunCounters(Map<String, Long> counters) {
             put(figures, Figure.RATE, "written", elapsedNs / 1e9);
             put(figures, Figure.CPU, "cpu_ns", records);
             put(figures, Figure.BROKER_CPU, "broker_cpu_ns", records);
+            put(figures, Figure.RELAY_CPU, "relay_cpu_ns", records);
+            put(figures, Figure.STORED, "stored_bytes", records);
+            put(figures, Figure.COMPILING, "compiling_ms", Math.max(1, counter("cpu_ns")) / 1e8);
             put(figures, Figure.ALLOCATION, "allocated_bytes", records);
             put(figures, Figure.MEDIAN_LATENCY, "median_ns", 1e3);
             put(figures, Figure.P99_LATENCY, "p99_ns", 1e3);

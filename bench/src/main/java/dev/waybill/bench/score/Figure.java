@@ -8,6 +8,11 @@ public enum Figure {
     CPU("CPU", "ns/record"),
     ALLOCATION("Allocation", "B/record"),
     BROKER_CPU("Broker CPU", "ns/record"),
+    RELAY_CPU("Relay CPU", "ns/record"),
+    /** What the topic's log grew by, after compression. */
+    STORED("Size in the log", "B/record"),
+    /** How long the JIT compiler was at work. Much of it means that the warm-up was too short. */
+    COMPILING("JIT compiler", "% of CPU"),
     MEDIAN_LATENCY("Median latency", "µs"),
     P99_LATENCY("p99 latency", "µs"),
     MEMORY("Memory under load", "MiB"),

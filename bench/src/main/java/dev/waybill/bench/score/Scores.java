@@ -14,36 +14,30 @@ public final class Scores {
 
     /** Adds a round. */
     public void add(String client, Map<Figure, Double> round) {
-        rounds.computeIfAbsent(client, name -> new ArrayList<>()).add(Map.copyOf(round));
+        rounds.computeIfAbsent(client, name -> new ArrayList<>()).add(new LinkedHashMap<>(round));
+    }
+
+    /** The client's figure in each round. */
+    public List<Double> values(String client, Figure figure) {
+        return rounds.getOrDefault(client, List.of()).stream()
+                .map(round -> round.get(figure))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** The client's figure over all its rounds. */
     public Optional<Spread> spread(String client, Figure figure) {
-        List<Double> values = rounds.getOrDefault(client, List.of()).stream()
-                .map(round -> round.get(figure))
-                .filter(Objects::nonNull)
-                .toList();
-        return values.isEmpty() ? Optional.empty() : Optional.of(Spread.of(values));
+        return Optional.of(values(client, figure))
+                .filter(each -> !each.isEmpty())
+                .map(Spread::of);
     }
 
-    /** The baseline with the best median for this figure, which need not be the best for another. */
-    public Optional<Median> best(List<String> baselines, Figure figure) {
-        Comparator<Median> byValue = Comparator.comparingDouble(Median::value);
-        return baselines.stream()
-                .flatMap(baseline ->
-                        spread(baseline, figure).map(spread -> new Median(baseline, spread.median())).stream())
-                .min(figure.moreIsBetter() ? byValue.reversed() : byValue);
+    /** The one of these clients with the best median for this figure, which need not be the best for another. */
+    public Optional<String> best(List<String> clients, Figure figure) {
+        Comparator<String> byMedian = Comparator.comparingDouble(
+                client -> Spread.of(values(client, figure)).median());
+        return clients.stream()
+                .filter(client -> !values(client, figure).isEmpty())
+                .min(figure.moreIsBetter() ? byMedian.reversed() : byMedian);
     }
-
-    /** The client's median divided by the best baseline's. */
-    public Optional<Ratio> ratio(String client, List<String> baselines, Figure figure) {
-        return spread(client, figure)
-                .flatMap(own -> best(baselines, figure).map(best -> new Ratio(own.median() / best.value(), best)));
-    }
-
-    /** One client's median. */
-    public record Median(String client, double value) {}
-
-    /** A median as a multiple of a baseline's. */
-    public record Ratio(double value, Median baseline) {}
 }

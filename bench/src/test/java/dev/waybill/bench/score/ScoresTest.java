@@ -34,15 +34,15 @@ class ScoresTest {
 
     @Test
     void theBestPeerIsChosenForEachFigureAmongThoseThatHaveIt() {
-        assertThat(scores.best(PEERS, RATE)).contains(new Scores.Median("fast", 200));
-        assertThat(scores.best(PEERS, CPU)).contains(new Scores.Median("frugal", 40));
-        assertThat(scores.best(PEERS, ALLOCATION)).contains(new Scores.Median("fast", 4));
+        assertThat(scores.best(PEERS, RATE)).contains("fast");
+        assertThat(scores.best(PEERS, CPU)).contains("frugal");
+        assertThat(scores.best(PEERS, ALLOCATION)).contains("fast");
     }
 
     @ParameterizedTest
     @CsvSource({"RATE, 1.5, true", "RATE, 1.501, false", "CPU, 0.5, true", "CPU, 0.499, false"})
     void aRateMustReachItsBoundAndACostStayWithinIt(Figure figure, double bound, boolean met) {
-        assertThat(met(new Target.Relative(figure, bound, PEERS))).isEqualTo(met);
+        assertThat(met(new Target.AgainstBestPeer(figure, bound))).isEqualTo(met);
     }
 
     @Test
@@ -55,8 +55,7 @@ class ScoresTest {
 
     @Test
     void aTargetWithoutItsBaselineIsNotJudged() {
-        assertThat(new Target.Relative(RATE, 1, List.of("absent")).judge("ours", scores))
-                .isEmpty();
+        assertThat(new Target.AgainstClient(RATE, 1, "absent").judge(subject())).isEmpty();
     }
 
     @ParameterizedTest
@@ -65,7 +64,28 @@ class ScoresTest {
         assertThat(Figure.format(value)).isEqualTo(text);
     }
 
+    @Test
+    void aTargetCanCompareWithAnotherWorkload() {
+        assertThat(met(new Target.AgainstWorkload(CPU, 2, "smaller", "there"))).isTrue();
+        assertThat(met(new Target.AgainstWorkload(CPU, 1.99, "smaller", "there")))
+                .isFalse();
+        assertThat(new Target.AgainstWorkload(CPU, 2, "absent", "there").judge(subject()))
+                .isEmpty();
+    }
+
+    @Test
+    void ratiosAreTakenWithinEachRound() {
+        assertThat(Spread.ofRatios(List.of(2.0, 8.0, 6.0), List.of(1.0, 8.0, 2.0)))
+                .isEqualTo(new Spread(3, 1, 3));
+    }
+
+    private Target.Subject subject() {
+        Scores smaller = new Scores();
+        smaller.add("ours", Map.of(CPU, 10.0));
+        return new Target.Subject("ours", PEERS, scores, Map.of("smaller", smaller));
+    }
+
     private boolean met(Target target) {
-        return target.judge("ours", scores).orElseThrow().met();
+        return target.judge(subject()).orElseThrow().met();
     }
 }

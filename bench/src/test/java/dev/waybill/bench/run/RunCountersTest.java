@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReadingTest {
+class RunCountersTest {
     @Test
     void countersBecomeFiguresAndAMissingCounterIsNotAZero() {
         RunCounters counters = RunCounters.parse(
