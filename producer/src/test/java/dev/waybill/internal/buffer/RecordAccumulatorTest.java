@@ -94,6 +94,24 @@ class RecordAccumulatorTest {
         assertThat(queued).containsExactly(first, second);
     }
 
+    @Test
+    void aLingeringBrokerSparesTheWakeUpOnlyForItsOwnPartitions() {
+        producer.topics.put("orders", 1);
+        PartitionBuffer elsewhere =
+                producer.shared.metadata.awaitRouting("orders", 0, 0).partitionBuffer(0, null, 0, -1, 0);
+        PartitionBuffer.Leader lingering = new PartitionBuffer.Leader();
+        lingering.setLingering(true);
+        partition.setLeader(lingering);
+        elsewhere.setLeader(new PartitionBuffer.Leader());
+        producer.runFor(1);
+
+        send();
+        assertThat(producer.isWoken()).isFalse();
+
+        producer.sender.send(new ProducerRecord<>("orders", VALUE), null);
+        assertThat(producer.isWoken()).isTrue();
+    }
+
     private void fillBatch() {
         do {
             send();

@@ -21,10 +21,12 @@ import dev.waybill.internal.wire.Request;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -43,6 +45,9 @@ public final class MetadataOnlyProducer {
 
     /** The cluster's topics, with their partition counts. */
     public final Map<String, Integer> topics = new HashMap<>();
+
+    /** Topics that the cluster refuses to describe. */
+    public final Set<String> forbiddenTopics = new HashSet<>();
 
     public final SharedState shared;
     public final Engine engine;
@@ -102,7 +107,12 @@ public final class MetadataOnlyProducer {
         return engine.work();
     }
 
-    private void runUntil(BooleanSupplier condition, long timeoutNs) {
+    /** Whether anyone has woken the engine since its last turn began. */
+    public boolean isWoken() {
+        return woken;
+    }
+
+    public void runUntil(BooleanSupplier condition, long timeoutNs) {
         long endNs = nowNs + timeoutNs;
         while (!condition.getAsBoolean()) {
             long delayNs = turnAt(nowNs);
@@ -163,6 +173,9 @@ public final class MetadataOnlyProducer {
     }
 
     private Metadata.Topic describe(String name) {
+        if (forbiddenTopics.contains(name)) {
+            return new Metadata.Topic(name, Uuid.ZERO_UUID, ErrorCode.TOPIC_AUTHORIZATION_FAILED, List.of());
+        }
         List<Metadata.Partition> partitions = IntStream.range(0, topics.getOrDefault(name, 0))
                 .mapToObj(
                         index -> new Metadata.Partition(index, ErrorCode.NONE, 1, 0, List.of(1), List.of(1), List.of()))

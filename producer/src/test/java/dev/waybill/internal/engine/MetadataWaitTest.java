@@ -94,6 +94,55 @@ class MetadataWaitTest {
     }
 
     @Test
+    void aFullBufferIsRefusedInSlicesThoughCallersKeepAskingForTheTopic() {
+        MetadataOnlyProducer producer = new MetadataOnlyProducer(Map.of());
+        IntStream.range(0, 20_000).forEach(i -> producer.sender.sendAsync(RECORD));
+        producer.runFor(100);
+        producer.forbiddenTopics.add("prices");
+        producer.runUntil(() -> producer.shared.incomplete.totals().pending() < 20_000, Nanos.ofMs(1000));
+
+        long pending = producer.shared.incomplete.totals().pending();
+        for (int turn = 0; pending > 0; turn++) {
+            IntStream.range(0, 5).forEach(i -> producer.sender.sendAsync(RECORD));
+            producer.turnAt(Nanos.ofMs(producer.nowMs() + 1));
+            long left = producer.shared.incomplete.totals().pending();
+            assertThat(pending - left).as("refused in turn %d", turn).isBetween(1L, 2048L);
+            pending = left;
+        }
+    }
+
+    @Test
+    void aRecordThatArrivesAsItsTopicIsForgottenIsStillPlaced() {
+        MetadataOnlyProducer producer =
+                new MetadataOnlyProducer(Map.of("max.block.ms", 100, "metadata.max.idle.ms", 5000));
+        producer.sender.send(RECORD, null);
+        producer.runFor(4900);
+
+        // The engine has read its commands for this turn, and so does not hear of the record until the next.
+        producer.shared.mailbox.post(() -> producer.sender.sendAsync(RECORD));
+        producer.turnAt(Nanos.ofMs(6000));
+        producer.topics.put("prices", 1);
+        producer.runFor(1000);
+
+        assertThat(producer.engine.health().stalls())
+                .as("its batch awaits a reply")
+                .map(Health.Stall::partition)
+                .containsExactly(0);
+    }
+
+    @Test
+    void forgettingTheLastTopicWhileConnectingLeavesNoStallBehind() {
+        MetadataOnlyProducer producer = new MetadataOnlyProducer(
+                Map.of("connections.max.idle.ms", 1000, "metadata.max.idle.ms", 5000, "metadata.max.age.ms", 6000));
+        producer.topics.put("prices", 1);
+        producer.shared.metadata.partitionsFor("prices");
+
+        producer.runFor(30_000);
+
+        assertThat(producer.engine.health().stalls()).isEmpty();
+    }
+
+    @Test
     void recordsForAMissingPartitionLetOthersPassAndFollowOnceItExists() {
         MetadataOnlyProducer producer = new MetadataOnlyProducer(Map.of());
         producer.topics.put("prices", 1);

@@ -56,6 +56,9 @@ final class AwaitingMetadata {
 
     private int refusedUpTo;
 
+    /** The time before which no further slice is done, however often callers bring the topic up in one turn. */
+    private long nextSliceNs;
+
     AwaitingMetadata(EngineContext context, Topic topic, TopicDemand demand) {
         this.context = context;
         this.shared = context.shared();
@@ -86,19 +89,25 @@ final class AwaitingMetadata {
 
     private void refuseAll(KafkaException cause) {
         refusal = cause;
+        // A refusal that is under way goes on where it stands, or repeating it would keep it from ever ending.
+        searchAt = Math.max(0, Math.min(searchAt, refusedUpTo));
         refusedUpTo = records.size();
-        searchAt = 0;
     }
 
     /** Does one slice of whatever is due. */
     void work() {
         takeArrivals();
+        if (context.now() < nextSliceNs) {
+            timer.fireNextTurn();
+            return;
+        }
         long timeoutNs = shared.settings.delivery().timeoutNs();
         if (searchAt == NOT_SEARCHING && count > 0 && context.now() - oldestEntryNs >= timeoutNs) {
             searchAt = 0;
         }
         boolean more = searchAt != NOT_SEARCHING ? failSlice(timeoutNs) : placeSlice();
         if (more) {
+            nextSliceNs = context.now() + 1;
             timer.fireNextTurn();
         } else if (count > 0) {
             timer.fireBy(oldestEntryNs + timeoutNs);

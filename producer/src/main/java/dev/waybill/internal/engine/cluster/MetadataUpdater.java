@@ -159,7 +159,8 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
 
     public void work() {
         configFetcher.work();
-        probing |= control.hasFailed();
+        // Only an answer ends the cluster's stall, so one stays wanted even if the last topic has been dropped.
+        probing |= control.hasFailed() || unansweredSinceNs != Nanos.NEVER;
         stale = !followed.isEmpty()
                 && (stale || (!asking && context.timers().reached(refreshedNs + settings.maxAgeNs())));
         if (asking || stale || probing || !newTopics.isEmpty()) {
@@ -216,7 +217,9 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
                 newTopics.remove(tracked.topic.name());
                 tracked.clear(null);
                 tracked.publisher.forget();
+                // Forgetting takes over any record that has just arrived, whose command will bring the topic back.
                 if (tracked.publisher.buffers.isEmpty()
+                        && tracked.isUnasked()
                         && context.shared().metadata.tryDrop(tracked.topic)) {
                     everSeen.remove(tracked.topic.name());
                 }
