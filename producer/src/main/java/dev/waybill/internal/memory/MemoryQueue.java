@@ -2,7 +2,8 @@ package dev.waybill.internal.memory;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -21,6 +22,12 @@ import java.util.function.LongSupplier;
  * <p>No thread ever waits for the lock. One that finds it held leaves a note, and the holder goes round again.
  */
 final class MemoryQueue {
+    /**
+     * A round ends once this many accounts could not be served whose turn is near. Memory that moves holds them up, so
+     * another round will follow; going on would make each release cost as much as there are partitions.
+     */
+    private static final int MOST_PASSED_OVER = 64;
+
     private final MemoryLimit limit;
     private final LongSupplier turnBytes;
     private final Queue<Waiter> arrivals = new ConcurrentLinkedQueue<>();
@@ -29,7 +36,11 @@ final class MemoryQueue {
     private final ReentrantLock lock = new ReentrantLock();
 
     @GuardedBy("lock")
-    private final Map<MemoryAccount, ArrayDeque<Waiter>> byAccount = new LinkedHashMap<>();
+    private final Map<MemoryAccount, ArrayDeque<Waiter>> byAccount = new HashMap<>();
+
+    /** The same accounts, the one whose turn it is first. */
+    @GuardedBy("lock")
+    private final Deque<MemoryAccount> rotation = new ArrayDeque<>();
 
     private volatile long setAsideBytes;
     private volatile boolean closed;
@@ -93,28 +104,40 @@ final class MemoryQueue {
     @GuardedBy("lock")
     private void serveInTurn() {
         for (Waiter waiter = arrivals.poll(); waiter != null; waiter = arrivals.poll()) {
-            byAccount
-                    .computeIfAbsent(waiter.account, account -> new ArrayDeque<>())
-                    .addLast(waiter);
+            if (byAccount.putIfAbsent(waiter.account, new ArrayDeque<>(1)) == null) {
+                rotation.addLast(waiter.account);
+            }
+            waitersOf(waiter.account).addLast(waiter);
         }
         long setAside = 0;
-        Queue<MemoryAccount> rotation = new ArrayDeque<>(byAccount.keySet());
-        for (MemoryAccount account = rotation.poll(); account != null; account = rotation.poll()) {
-            ArrayDeque<Waiter> waiters = Objects.requireNonNull(byAccount.get(account));
-            while (!waiters.isEmpty() && waiters.getFirst().isSettled()) {
-                waiters.removeFirst();
-            }
-            if (waiters.isEmpty()) {
+        Deque<MemoryAccount> passedOver = new ArrayDeque<>();
+        for (int left = MOST_PASSED_OVER; left > 0 && !rotation.isEmpty(); ) {
+            MemoryAccount account = rotation.removeFirst();
+            Waiter first = waitersOf(account).peekFirst();
+            if (first == null) {
                 byAccount.remove(account);
-            } else if (tryServe(waiters.getFirst(), setAside)) {
-                byAccount.remove(account);
-                byAccount.put(account, waiters);
-                rotation.add(account);
-            } else if (setAside == 0 && mayFitSoon(waiters.getFirst())) {
-                setAside = waiters.getFirst().bytes;
+            } else if (tryServe(first, setAside)) {
+                rotation.addLast(account);
+            } else {
+                passedOver.addFirst(account);
+                if (mayFitSoon(first)) {
+                    setAside = setAside == 0 ? first.bytes : setAside;
+                    left--;
+                }
             }
         }
+        passedOver.forEach(rotation::addFirst);
         setAsideBytes = setAside;
+    }
+
+    /** An account's senders, from the first that still waits. */
+    @GuardedBy("lock")
+    private Deque<Waiter> waitersOf(MemoryAccount account) {
+        Deque<Waiter> waiters = Objects.requireNonNull(byAccount.get(account));
+        while (!waiters.isEmpty() && waiters.getFirst().isSettled()) {
+            waiters.removeFirst();
+        }
+        return waiters;
     }
 
     /** Stalled partitions may hold all but the reserve, so a larger need is kept free only while none does. */
