@@ -2,6 +2,9 @@ package dev.waybill.internal.metrics;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.common.metrics.MetricConfig;
 import org.apache.kafka.common.metrics.stats.CumulativeSum;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * The count, sum and maximum of one kind of event, for all time and for each recent window.
  *
  * <p>Kafka's {@code Sensor} updates one object for every statistic it offers. Here an event costs a few additions
- * however many are derived from it, and the arithmetic is left to the rare reader. The lock is all but uncontended.
+ * however many are derived from it, and the arithmetic is left to the rare reader.
+ *
+ * <p>An event never waits for the lock, whose holder may have lost its core: that would stall the network thread, or
+ * put a virtual thread behind thousands of others. It is left for the holder to include.
  *
  * <p>Totals are the exception. Micrometer and OpenTelemetry take a metric for a counter only if its class is exactly
  * Kafka's {@link CumulativeSum}, which cannot compute on demand, so one that was asked for is added to at each event.
@@ -31,32 +37,39 @@ final class EventStats {
         }
     }
 
+    private record Recent(Window events, long spanNs) {}
+
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** The events that found the lock held, if any. */
+    private final AtomicReference<@Nullable Window> deferred = new AtomicReference<>();
+
     // The current window is held here, so that an event need touch no other object.
     private final long windowNs;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private long startNs;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private double count;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private double sum;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private double maximum;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private @Nullable CumulativeSum totalCount;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private @Nullable CumulativeSum totalSum;
 
     /** The recent windows that have ended, the latest first. */
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private final Window[] ended;
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private Window allEnded = Window.EMPTY;
 
     EventStats(SampleWindows windows) {
@@ -67,82 +80,129 @@ final class EventStats {
     }
 
     /** Adds one event. Values are sizes and durations, so never negative. */
-    synchronized void add(double value, long nowNs) {
-        advance(nowNs);
-        count++;
-        sum += value;
-        maximum = Math.max(maximum, value);
-        if (totalCount != null) {
-            totalCount.record(UNUSED_CONFIG, 1, 0);
+    void add(double value, long nowNs) {
+        if (lock.tryLock()) {
+            try {
+                advance(nowNs);
+                include(1, value, value);
+            } finally {
+                lock.unlock();
+            }
+        } else {
+            Window event = new Window(1, value, value);
+            deferred.updateAndGet(earlier -> earlier == null ? event : earlier.plus(event));
         }
-        if (totalSum != null) {
-            totalSum.record(UNUSED_CONFIG, value, 0);
-        }
+        includeDeferred();
     }
 
     /** Follows {@link #count} from now on. */
-    synchronized CumulativeSum totalCount() {
-        if (totalCount == null) {
-            totalCount = new CumulativeSum(count());
+    CumulativeSum totalCount() {
+        lock.lock();
+        try {
+            if (totalCount == null) {
+                totalCount = new CumulativeSum(allEnded.count() + count);
+            }
+            return totalCount;
+        } finally {
+            lock.unlock();
+            includeDeferred();
         }
-        return totalCount;
     }
 
     /** Follows {@link #sum} from now on. */
-    synchronized CumulativeSum totalSum() {
-        if (totalSum == null) {
-            totalSum = new CumulativeSum(sum());
+    CumulativeSum totalSum() {
+        lock.lock();
+        try {
+            if (totalSum == null) {
+                totalSum = new CumulativeSum(allEnded.sum() + sum);
+            }
+            return totalSum;
+        } finally {
+            lock.unlock();
+            includeDeferred();
         }
-        return totalSum;
     }
 
-    synchronized double count() {
-        return allEnded.count() + count;
+    double count() {
+        return totalCount().measure(UNUSED_CONFIG, 0);
     }
 
-    synchronized double sum() {
-        return allEnded.sum() + sum;
+    double sum() {
+        return totalSum().measure(UNUSED_CONFIG, 0);
     }
 
-    synchronized double countPerSecond(long nowNs) {
-        return recent(nowNs).count() * NANOS_PER_SECOND / spanNs(nowNs);
+    double countPerSecond(long nowNs) {
+        Recent recent = recent(nowNs);
+        return recent.events().count() * NANOS_PER_SECOND / recent.spanNs();
     }
 
-    synchronized double sumPerSecond(long nowNs) {
+    double sumPerSecond(long nowNs) {
         return sumPerNanosecond(nowNs) * NANOS_PER_SECOND;
     }
 
     /** For durations in nanoseconds, the share of recent time that they fill. */
-    synchronized double sumPerNanosecond(long nowNs) {
-        return recent(nowNs).sum() / spanNs(nowNs);
+    double sumPerNanosecond(long nowNs) {
+        Recent recent = recent(nowNs);
+        return recent.events().sum() / recent.spanNs();
     }
 
     /** NaN without a recent event, as in Kafka. */
-    synchronized double average(long nowNs) {
-        Window recent = recent(nowNs);
-        return recent.sum() / recent.count();
+    double average(long nowNs) {
+        Window events = recent(nowNs).events();
+        return events.sum() / events.count();
     }
 
     /** NaN without a recent event, as in Kafka. */
-    synchronized double maximum(long nowNs) {
-        Window recent = recent(nowNs);
-        return recent.count() == 0 ? Double.NaN : recent.maximum();
+    double maximum(long nowNs) {
+        Window events = recent(nowNs).events();
+        return events.count() == 0 ? Double.NaN : events.maximum();
     }
 
-    @GuardedBy("this")
-    private Window recent(long nowNs) {
-        advance(nowNs);
-        return Arrays.stream(ended).reduce(new Window(count, sum, maximum), Window::plus);
+    private Recent recent(long nowNs) {
+        lock.lock();
+        try {
+            advance(nowNs);
+            return new Recent(
+                    Arrays.stream(ended).reduce(new Window(count, sum, maximum), Window::plus), spanNs(nowNs));
+        } finally {
+            lock.unlock();
+            includeDeferred();
+        }
     }
 
-    @GuardedBy("this")
+    /** Follows every release of the lock, and every deferral, so that no event is left out. */
+    private void includeDeferred() {
+        while (deferred.get() != null && lock.tryLock()) {
+            try {
+                Window events = Objects.requireNonNullElse(deferred.getAndSet(null), Window.EMPTY);
+                include(events.count(), events.sum(), events.maximum());
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    @GuardedBy("lock")
+    private void include(double events, double total, double largest) {
+        count += events;
+        sum += total;
+        maximum = Math.max(maximum, largest);
+        if (totalCount != null) {
+            totalCount.record(UNUSED_CONFIG, events, 0);
+        }
+        if (totalSum != null) {
+            totalSum.record(UNUSED_CONFIG, total, 0);
+        }
+    }
+
+    @GuardedBy("lock")
     private void advance(long nowNs) {
         if (nowNs - startNs >= windowNs) {
             endWindows((nowNs - startNs) / windowNs);
         }
     }
 
-    @GuardedBy("this")
+    @GuardedBy("lock")
     private void endWindows(long passed) {
         Window last = new Window(count, sum, maximum);
         int shift = (int) Math.min(passed, ended.length);
@@ -158,8 +218,8 @@ final class EventStats {
         maximum = 0;
     }
 
-    /** SampleWindows before the producer's birth count as empty, so that its first event does not read as a huge rate. */
-    @GuardedBy("this")
+    /** Windows before the producer's birth count as empty, so that its first event does not read as a huge rate. */
+    @GuardedBy("lock")
     private long spanNs(long nowNs) {
         return Math.max(SHORTEST_SPAN_NS, ended.length * windowNs + (nowNs - startNs));
     }

@@ -1,5 +1,6 @@
 package dev.waybill.internal.plugin;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.waybill.internal.metrics.ProducerMetrics;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,8 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class OwnMetrics implements PluginMetrics, AutoCloseable {
     private final Metrics registry;
     private final Map<String, String> pluginTags = new LinkedHashMap<>();
+
+    @GuardedBy("this")
     private final Set<MetricName> names = new HashSet<>();
+
+    @GuardedBy("this")
     private final Set<String> sensors = new HashSet<>();
+
+    @GuardedBy("this")
     private boolean closed;
 
     private OwnMetrics(Metrics registry, String configKey, Object plugin) {
@@ -87,6 +94,7 @@ final class OwnMetrics implements PluginMetrics, AutoCloseable {
         names.forEach(registry::removeMetric);
     }
 
+    @GuardedBy("this")
     private void checkOpen() {
         if (closed) {
             throw new IllegalStateException("The plug-in is closed, and its metrics with it");
