@@ -60,8 +60,8 @@ class ChaosTest extends OnKafka {
                 steadyLoad(impatient, producer(SHORT_REQUESTS, "delivery.timeout.ms=1500", "batch.size=1000")),
                 Workers.start(1, worker -> transactions.run(running::get)));
 
-        Havoc havoc = new Havoc(kafka, name, SEED);
-        havoc.wreak(DURATION);
+        FaultSchedule faults = new FaultSchedule(kafka, name, SEED);
+        faults.run(DURATION);
         running.set(false);
         await().atMost(Duration.ofMinutes(4)).until(() -> load.stream().allMatch(Workers::areDone));
         for (Workers workers : load) {
@@ -71,7 +71,7 @@ class ChaosTest extends OnKafka {
         Map<Audit.Verdict, Long> ofPatient = patient.reconcile(kafka);
         Map<Audit.Verdict, Long> ofImpatient = impatient.reconcile(kafka);
         Map<TransactionLoad.Fate, Long> fates = transactions.reconcile(kafka);
-        System.out.println("chaos: seed " + SEED + " dealt " + havoc + "\nchaos: default deadline " + ofPatient
+        System.out.println("chaos: seed " + SEED + " injected " + faults + "\nchaos: default deadline " + ofPatient
                 + "\nchaos: short deadline " + ofImpatient + "\nchaos: transactions " + fates + ", producers lost "
                 + transactions.deaths());
         assertThat(ofPatient).containsOnlyKeys(Audit.Verdict.WRITTEN);

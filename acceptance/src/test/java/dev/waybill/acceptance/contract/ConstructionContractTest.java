@@ -115,7 +115,7 @@ class ConstructionContractTest extends Contract {
                 .isExactlyInstanceOf(KafkaException.class)
                 .hasRootCauseMessage("no licence");
 
-        assertThat(journal.entries("closed"))
+        assertThat(eventLog.entries("closed"))
                 .containsExactlyInAnyOrder("Text closed", "KeyAsPartition closed", "Reporter closed");
     }
 

@@ -43,7 +43,7 @@ abstract class Contract {
     Client client;
 
     final String clientId = Topics.uniqueName("contract");
-    final Journal journal = new Journal();
+    final EventLog eventLog = new EventLog();
     private final List<Producer<?, ?>> producers = new ArrayList<>();
     private String topic;
 
@@ -70,7 +70,7 @@ abstract class Contract {
         config.put("client.id", clientId);
         config.put("key.serializer", StringSerializer.class);
         config.put("value.serializer", StringSerializer.class.getName());
-        config.put(Journal.KEY, journal);
+        config.put(EventLog.KEY, eventLog);
         for (int i = 0; i < keysAndValues.length; i += 2) {
             config.put((String) keysAndValues[i], keysAndValues[i + 1]);
         }

@@ -102,7 +102,7 @@ class MetricsContractTest extends Contract {
         producer.send(record("a")).get();
 
         eventually()
-                .untilAsserted(() -> assertThat(journal.entries())
+                .untilAsserted(() -> assertThat(eventLog.entries())
                         .contains(
                                 "Reporter has context {_namespace=kafka.producer, team=shop}",
                                 "Reporter sees producer-metrics:buffer-total-bytes",

@@ -20,10 +20,10 @@ class PluginContractTest extends Contract {
         var producer = producerWithEveryPlugin();
         var record = new ProducerRecord<>(topic(), "2", "v");
 
-        producer.send(record, (metadata, e) -> journal.note("the callback runs"))
+        producer.send(record, (metadata, e) -> eventLog.note("the callback runs"))
                 .get();
 
-        assertThat(journal.entries())
+        assertThat(eventLog.entries())
                 .containsSubsequence(
                         "Exclaim intercepts v",
                         "Watch intercepts v!",
@@ -48,21 +48,21 @@ class PluginContractTest extends Contract {
 
         client.create(config).close();
 
-        assertThat(journal.entries("configured"))
+        assertThat(eventLog.entries("configured"))
                 .hasSize(6)
                 .allMatch(entry -> entry.endsWith("for producer-" + clientId));
-        assertThat(journal.entries("is for")).containsExactly("Text is for keys", "Text is for values");
-        assertThat(journal.entries("closed")).hasSize(6);
+        assertThat(eventLog.entries("is for")).containsExactly("Text is for keys", "Text is for values");
+        assertThat(eventLog.entries("closed")).hasSize(6);
     }
 
     @Test
     void aSerializerInstanceIsClosedButNotConfigured() {
         var values = new Spies.Text();
-        values.reportTo(journal);
+        values.reportTo(eventLog);
 
         client.create(config(), new StringSerializer(), values).close();
 
-        assertThat(journal.entries()).contains("Text closed").noneMatch(entry -> entry.contains("configured"));
+        assertThat(eventLog.entries()).contains("Text closed").noneMatch(entry -> entry.contains("configured"));
     }
 
     @Test
@@ -72,7 +72,7 @@ class PluginContractTest extends Contract {
 
         producerWithEveryPlugin().send(record("a")).get();
 
-        assertThat(journal.entries())
+        assertThat(eventLog.entries())
                 .contains("Exclaim" + cluster, "Reporter" + cluster)
                 .containsSubsequence("Text" + cluster, "Text serializes key");
     }
@@ -87,7 +87,7 @@ class PluginContractTest extends Contract {
         producer.close();
 
         assertThat(stored()).containsExactly("a!");
-        assertThat(journal.entries()).contains("Watch intercepts a!", "Watch hears success", "Watch closed");
+        assertThat(eventLog.entries()).contains("Watch intercepts a!", "Watch hears success", "Watch closed");
     }
 
     @Test
@@ -96,7 +96,7 @@ class PluginContractTest extends Contract {
 
         producer.send(record("x".repeat(1000)), new Verdicts());
 
-        assertThat(journal.entries("hears"))
+        assertThat(eventLog.entries("hears"))
                 .containsExactly("Exclaim hears RecordTooLargeException of partition 0 with 0 sealed headers");
     }
 
@@ -108,7 +108,7 @@ class PluginContractTest extends Contract {
 
         assertThatThrownBy(() -> producer.send(poison)).isInstanceOf(SerializationException.class);
 
-        assertThat(journal.entries("hears")).containsExactly("Watch hears SerializationException");
+        assertThat(eventLog.entries("hears")).containsExactly("Watch hears SerializationException");
         assertThatCode(() -> poison.headers().add("retry", null)).doesNotThrowAnyException();
     }
 
@@ -120,7 +120,7 @@ class PluginContractTest extends Contract {
                         .get()
                         .partition())
                 .isOne();
-        assertThat(journal.entries("partitions")).isEmpty();
+        assertThat(eventLog.entries("partitions")).isEmpty();
     }
 
     @Test

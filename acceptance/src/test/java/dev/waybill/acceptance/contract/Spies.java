@@ -25,16 +25,16 @@ import org.apache.kafka.common.metrics.Monitorable;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.common.serialization.Serializer;
 
-/** Plug-ins that write what happens to them in the {@link Journal}. */
+/** Plug-ins that write what happens to them in the {@link EventLog}. */
 public final class Spies {
     private Spies() {}
 
     /** Notes its configuration, the cluster and its close, under its class's name. */
     public abstract static class Spy implements ClusterResourceListener {
-        private Journal journal;
+        private EventLog eventLog;
 
         public void configure(Map<String, ?> config) {
-            journal = Journal.in(config);
+            eventLog = EventLog.in(config);
             note("configured for " + config.get("client.id"));
         }
 
@@ -49,12 +49,12 @@ public final class Spies {
             note("closed");
         }
 
-        void reportTo(Journal journal) {
-            this.journal = journal;
+        void reportTo(EventLog eventLog) {
+            this.eventLog = eventLog;
         }
 
         void note(String event) {
-            journal.note(getClass().getSimpleName() + " " + event);
+            eventLog.note(getClass().getSimpleName() + " " + event);
         }
     }
 

@@ -88,10 +88,10 @@ class BatchingTest extends OnKafka {
         createTopic(1);
         Fault noMetadata = closeLater(requests(Api.METADATA).holdReply());
         WaybillProducer<String, String> producer = producer("linger.ms=600000", "delivery.timeout.ms=900000");
-        Future<RecordMetadata> parked = producer.sendAsync(record("has no partition yet"));
+        Future<RecordMetadata> unrouted = producer.sendAsync(record("has no partition yet"));
         producer.flush(Duration.ZERO);
         noMetadata.release();
-        written(parked);
+        written(unrouted);
 
         Future<RecordMetadata> lingering = producer.send(record("lingers"));
         producer.flush(Duration.ZERO);

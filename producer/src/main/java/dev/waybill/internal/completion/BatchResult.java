@@ -31,7 +31,7 @@ public final class BatchResult implements Incomplete {
         /** Lets no more records in, and tells the engine that the batch can go. */
         void endLinger();
 
-        /** A thread has begun to wait for one of the records, so waiting for company no longer pays. */
+        /** A thread has begun to wait for one of the records, so lingering for more would only delay it. */
         void hurry();
 
         /** Nothing more will be reported, so the records' bookkeeping can be freed. */

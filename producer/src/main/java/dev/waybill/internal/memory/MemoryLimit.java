@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The bytes of {@code buffer.memory} in use, and the rule for who may have more. Thread-safe and lock-free.
  *
- * <p>The last quarter is a reserve for partitions that are moving and hold little, so that a sick broker's partitions
+ * <p>The last quarter is a reserve for partitions that are moving and hold little, so that a stalled broker's partitions
  * fill up and block while sends to the others still find room.
  */
 final class MemoryLimit {

@@ -19,7 +19,7 @@ import java.util.function.LongSupplier;
  * The senders that wait for memory. Those of one account are served in the order of their arrival, and the accounts in
  * rotation. Memory is taken for a sender before it is woken, so nobody can get in between and nobody is woken in vain.
  *
- * <p>No thread ever waits for the lock. One that finds it held leaves a note, and the holder goes round again.
+ * <p>No thread ever waits for the lock. One that finds it held sets a flag, and the holder serves again.
  */
 final class MemoryQueue {
     /**

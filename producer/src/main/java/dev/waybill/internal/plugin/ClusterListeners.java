@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The plug-ins that want to know which cluster they serve. Kafka promises them the news before a record is serialized,
+ * The plug-ins that want to know which cluster they serve. Kafka promises them its id before a record is serialized,
  * but the network thread, which has it first, runs no user code. So the callback thread tells them, and senders wait
  * for that: together, and not for long, since a listener may be stuck.
  */
@@ -24,7 +24,7 @@ public final class ClusterListeners {
     private static final long LONGEST_WAIT_NS = 5000 * Nanos.PER_MS;
 
     private final List<ClusterResourceListener> listeners;
-    private final AtomicReference<@Nullable News> awaited = new AtomicReference<>();
+    private final AtomicReference<@Nullable Announcement> awaited = new AtomicReference<>();
 
     ClusterListeners(List<ClusterResourceListener> listeners) {
         this.listeners = List.copyOf(listeners);
@@ -34,24 +34,24 @@ public final class ClusterListeners {
     public void announce(String clusterId, CallbackExecutor callbacks, long maxWaitNs) {
         if (!listeners.isEmpty()) {
             long giveUpNs = System.nanoTime() + Math.min(maxWaitNs, LONGEST_WAIT_NS);
-            News news = new News(new ClusterResource(clusterId), callbacks, giveUpNs);
-            awaited.set(news);
-            callbacks.execute(news::tell);
+            Announcement announcement = new Announcement(new ClusterResource(clusterId), callbacks, giveUpNs);
+            awaited.set(announcement);
+            callbacks.execute(announcement::tell);
         }
     }
 
     /**
      * Returns when the listeners have heard what was announced, or are overdue, or at the caller's own deadline. With
-     * no news, it is one volatile read.
+     * nothing new, it is one volatile read.
      */
     public void catchUp(Clock clock, long deadlineNs) {
-        News news = awaited.get();
-        if (news != null) {
-            news.await(deadlineNs - clock.nanos());
+        Announcement announcement = awaited.get();
+        if (announcement != null) {
+            announcement.await(deadlineNs - clock.nanos());
         }
     }
 
-    private final class News {
+    private final class Announcement {
         private final ClusterResource cluster;
         private final CallbackExecutor callbacks;
         private final long giveUpNs;
@@ -60,7 +60,7 @@ public final class ClusterListeners {
         /** Confined to the callback thread. */
         private boolean begun;
 
-        News(ClusterResource cluster, CallbackExecutor callbacks, long giveUpNs) {
+        Announcement(ClusterResource cluster, CallbackExecutor callbacks, long giveUpNs) {
             this.cluster = cluster;
             this.callbacks = callbacks;
             this.giveUpNs = giveUpNs;

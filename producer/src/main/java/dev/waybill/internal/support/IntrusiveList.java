@@ -32,7 +32,7 @@ public final class IntrusiveList<T> {
             return;
         }
         if (place.list != null) {
-            throw new IllegalStateException(place.member + " is in another roster");
+            throw new IllegalStateException(place.member + " is in another list");
         }
         place.list = this;
         place.previous = last;

@@ -20,7 +20,7 @@ class EngineTest {
     private int commandsRun;
 
     @Test
-    void mailThatKeepsComingDoesNotKeepTheEngineFromItsClockAndSockets() {
+    void commandsThatKeepComingDoNotKeepTheEngineFromItsClockAndSockets() {
         postChain(2);
 
         core.engine().work();
@@ -30,7 +30,7 @@ class EngineTest {
         assertThat(commandsRun).isEqualTo(2);
     }
 
-    /** Each letter arrives while the one before it is being read, as from a sender in a tight loop. */
+    /** Each command arrives while the one before it is being read, as from a sender in a tight loop. */
     private void postChain(int commands) {
         if (commands > 0) {
             core.shared().mailbox.post(() -> {

@@ -48,18 +48,18 @@ class SelectorWaitTest {
     }
 
     @Test
-    void aShortWaitIsANapOnlyWhileNoSocketIsAwaited() throws IOException {
-        assertThat(naps(SHORT_NS)).isTrue();
-        assertThat(naps(50 * SHORT_NS)).isFalse();
+    void aShortWaitParksOnlyWhileNoSocketIsAwaited() throws IOException {
+        assertThat(parks(SHORT_NS)).isTrue();
+        assertThat(parks(50 * SHORT_NS)).isFalse();
         quiet = false;
-        assertThat(naps(SHORT_NS)).isFalse();
+        assertThat(parks(SHORT_NS)).isFalse();
     }
 
     @Test
     void aWakeUpThatCameEarlyEndsOneWaitOfEitherKind() throws IOException {
         selectorWait.wakeUp();
-        assertThat(naps(SHORT_NS)).isFalse();
-        assertThat(naps(SHORT_NS)).isTrue();
+        assertThat(parks(SHORT_NS)).isFalse();
+        assertThat(parks(SHORT_NS)).isTrue();
 
         pipe.sink().keyFor(selector).interestOps(0);
         selectorWait.wakeUp();
@@ -67,7 +67,7 @@ class SelectorWaitTest {
     }
 
     /** The JVM counts a park as a wait of the thread, and a call to the selector as work. */
-    private boolean naps(long delayNs) throws IOException {
+    private boolean parks(long delayNs) throws IOException {
         long before = waits();
         selectorWait.sleep(delayNs);
         return waits() > before;

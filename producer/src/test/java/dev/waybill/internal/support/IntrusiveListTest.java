@@ -36,7 +36,7 @@ class IntrusiveListTest {
     }
 
     @Test
-    void anotherRosterCanNeitherTakeNorRemoveAMember() {
+    void anotherListCanNeitherTakeNorRemoveAMember() {
         IntrusiveList<Integer> other = new IntrusiveList<>();
         list.add(places.get(0));
 

@@ -156,8 +156,8 @@ final class ControlHandler {
                         : OPERATION_NOT_ATTEMPTED);
         Map<TopicPartition, ErrorCode> errors = new LinkedHashMap<>();
         for (TopicPartition name : call.partitions()) {
-            boolean culprit = error == OPERATION_NOT_ATTEMPTED && cluster.partition(name) == null;
-            errors.put(name, culprit ? UNKNOWN_TOPIC_OR_PARTITION : error);
+            boolean isCause = error == OPERATION_NOT_ATTEMPTED && cluster.partition(name) == null;
+            errors.put(name, isCause ? UNKNOWN_TOPIC_OR_PARTITION : error);
         }
         return new AddPartitionsToTxn.Reply(errors, throttleMs);
     }

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps the metadata of the topics in use fresh, and passes it on to senders and partitions. */
 public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
-    /** After this many refreshes in a row that brought no news, another broker is asked. */
+    /** After this many refreshes in a row that changed nothing, another broker is asked. */
     private static final int REFRESHES_PER_BROKER = 4;
 
     /** How old the cluster's last answer may be before a look at the producer's health has it asked again. */
@@ -67,7 +67,7 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     private long answeredNs = -PROBE_AFTER_NS;
     private long unansweredSinceNs = Nanos.NEVER;
 
-    /** Makes an updater that tells {@code clusterListener} the cluster's id whenever that is news. */
+    /** Makes an updater that tells {@code clusterListener} the cluster's id whenever that changes. */
     public MetadataUpdater(EngineContext context, ControlChannel control, Consumer<String> clusterListener) {
         this.context = context;
         this.settings = context.settings().metadata();
@@ -146,15 +146,15 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
 
     /** Takes the new leader that a refusal names, and says whether there was one. */
     public boolean takeHint(TrackedTopic topic, Produce.Result result, List<Endpoint> endpoints) {
-        boolean news = topic.hint(result.partition().partition(), result.leaderId(), result.leaderEpoch());
+        boolean changed = topic.hint(result.partition().partition(), result.leaderId(), result.leaderEpoch());
         for (Endpoint endpoint : endpoints) {
-            if (news && endpoint.nodeId() == result.leaderId() && !endpoint.equals(broker(endpoint.nodeId()))) {
+            if (changed && endpoint.nodeId() == result.leaderId() && !endpoint.equals(broker(endpoint.nodeId()))) {
                 Map<Integer, Endpoint> amended = new TreeMap<>(brokers);
                 amended.put(endpoint.nodeId(), endpoint);
                 brokers = Collections.unmodifiableMap(amended);
             }
         }
-        return news;
+        return changed;
     }
 
     public void work() {
@@ -232,15 +232,15 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     @Override
     public void onReply(Metadata.Reply reply) {
         asking = false;
-        boolean news = false;
+        boolean changed = false;
         if (reply.error() == ErrorCode.REBOOTSTRAP_REQUIRED) {
             rebootstrap();
         } else if (reply.brokers().isEmpty()) {
             refresh();
         } else {
-            news = apply(reply);
+            changed = apply(reply);
         }
-        backOff(news);
+        backOff(changed);
     }
 
     @Override
@@ -250,11 +250,11 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
         backOff(false);
     }
 
-    private void backOff(boolean news) {
-        // A long quiet spell ends a run of trouble as surely as news does.
+    private void backOff(boolean changed) {
+        // The back-off also starts afresh after a long time without a refresh.
         long quietNs = context.now() - notBeforeNs;
-        boolean afresh =
-                news || quietNs > context.settings().delivery().retryBackoff().maxNs();
+        boolean afresh = changed
+                || quietNs > context.settings().delivery().retryBackoff().maxNs();
         unchangedRefreshes = afresh ? 0 : unchangedRefreshes + 1;
         notBeforeNs = Math.max(context.retryTime(unchangedRefreshes), context.now() + Nanos.PER_MS);
         if (unchangedRefreshes % REFRESHES_PER_BROKER == REFRESHES_PER_BROKER - 1) {
@@ -276,30 +276,29 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
         context.stalls().remove(Stalls.CLUSTER);
         context.shared().metadata.setClusterTrouble(null);
         context.listener().metadataUpdated();
-        boolean news = brokersChanged;
+        boolean changed = brokersChanged;
         for (Metadata.Topic described : reply.topics()) {
             TrackedTopic tracked = followed.get(described.name());
             if (tracked != null) {
-                news |= apply(described, tracked);
+                changed |= apply(described, tracked);
                 tracked.tellWatchers();
             }
         }
         if (brokersChanged) {
             followed.values().forEach(TrackedTopic::tellWatchers);
         }
-        return news;
+        return changed;
     }
 
     private void identifyCluster(@Nullable String clusterId) {
-        boolean isNews =
-                clusterId != null && !clusterId.equals(context.cluster().id());
+        boolean isNew = clusterId != null && !clusterId.equals(context.cluster().id());
         int replacements = context.cluster().replacements();
         context.cluster().identify(clusterId);
         if (context.cluster().replacements() != replacements) {
             everSeen.values().forEach(TrackedTopic::startOver);
             refresh();
         }
-        if (isNews && clusterId != null) {
+        if (isNew && clusterId != null) {
             clusterListener.accept(clusterId);
         }
     }
@@ -307,7 +306,7 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
     private boolean apply(Metadata.Topic described, TrackedTopic tracked) {
         Topic topic = tracked.topic;
         if (described.error() == ErrorCode.NONE && !described.partitions().isEmpty()) {
-            boolean news = tracked.merge(described);
+            boolean changed = tracked.merge(described);
             if (tracked.awaitsCreation) {
                 // A mistyped name otherwise goes unnoticed, on a broker that creates whatever it is asked for.
                 tracked.awaitsCreation = false;
@@ -323,7 +322,7 @@ public final class MetadataUpdater implements ResponseHandler<Metadata.Reply> {
                     context.cluster().id()));
             configFetcher.consider(tracked);
             stale |= tracked.publisher.isLacking();
-            return news;
+            return changed;
         }
         KafkaException refusal = refusal(topic.name(), described.error());
         tracked.clear(refusal);

@@ -24,7 +24,7 @@ public final class TopicConfigCheck {
     /** The value of a setting that has not been read. */
     public static final int UNKNOWN = -1;
 
-    /** How soon settings that were found wanting are read again, since someone may be putting them right. */
+    /** How soon settings that fell short are read again, since someone may be putting them right. */
     private static final long RECHECK_NS = 1000 * Nanos.PER_MS;
 
     private static final Logger LOG = LoggerFactory.getLogger(TopicConfigCheck.class);

@@ -133,7 +133,7 @@ public final class TrackedTopic {
         return changed;
     }
 
-    /** Takes a leader named in a produce reply, and says whether that was news. */
+    /** Takes a leader named in a produce reply, and says whether that is newer than the one known. */
     boolean hint(int index, int leader, int leaderEpoch) {
         PartitionLayout known = partition(index);
         boolean newer = known != null && leader >= 0 && leaderEpoch > known.leaderEpoch();

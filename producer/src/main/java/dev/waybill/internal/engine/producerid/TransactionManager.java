@@ -72,7 +72,7 @@ public final class TransactionManager extends ProducerIdManager {
             epoch.invalidate();
         }
         state.recordFailed(cause);
-        refuseIfDoomed();
+        refuseIfItCannotCommit();
     }
 
     @Override
@@ -104,7 +104,7 @@ public final class TransactionManager extends ProducerIdManager {
         if (isHalted()) {
             return;
         }
-        if (refuseIfDoomed()) {
+        if (refuseIfItCannotCommit()) {
             giveUpAdding();
         }
         if (coordinators.isIdle()) {
@@ -115,16 +115,16 @@ public final class TransactionManager extends ProducerIdManager {
     }
 
     /** Makes unsent records fail once the transaction cannot commit, and says whether that is so. */
-    private boolean refuseIfDoomed() {
+    private boolean refuseIfItCannotCommit() {
         KafkaException error = state.error();
-        boolean doomed = error != null || state.phase() == Phase.ABORTING;
-        if (doomed && refusal() == null) {
+        boolean cannotCommit = error != null || state.phase() == Phase.ABORTING;
+        if (cannotCommit && refusal() == null) {
             refuse(
                     error == null
                             ? new TransactionAbortedException("The record's transaction was aborted")
                             : Exceptions.reworded(error, "The record's transaction failed: " + error.getMessage()));
         }
-        return doomed;
+        return cannotCommit;
     }
 
     private void giveUpAdding() {
@@ -168,7 +168,7 @@ public final class TransactionManager extends ProducerIdManager {
     }
 
     private void initialised(ProducerId granted) {
-        // Raising the epoch goes on behind the application's back, perhaps with its next transaction already open.
+        // Raising the epoch goes on in the background, perhaps with its next transaction already open.
         boolean askedFor = !epoch.mustBeRaised();
         if (!askedFor && !coordinators.checkedIdentity() && !epoch.isDirectlyBefore(granted)) {
             halt(TransactionErrors.epochSkipped());

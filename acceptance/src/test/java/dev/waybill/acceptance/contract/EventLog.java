@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** What a test's plug-ins saw, in order. It reaches them as a configuration value. */
-final class Journal {
-    static final String KEY = "test.journal";
+final class EventLog {
+    static final String KEY = "test.events";
 
     private final List<String> entries = new CopyOnWriteArrayList<>();
 
-    static Journal in(Map<String, ?> config) {
-        return (Journal) config.get(KEY);
+    static EventLog in(Map<String, ?> config) {
+        return (EventLog) config.get(KEY);
     }
 
     void note(String entry) {

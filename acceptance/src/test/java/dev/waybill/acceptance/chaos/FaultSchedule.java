@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Random;
 
 /** Harms one broker at a time, in an order drawn from a seed, and lets the cluster heal in between. */
-final class Havoc {
-    /** Every round deals each of these once. */
-    private enum Blow {
+final class FaultSchedule {
+    /** Every round injects each of these once. */
+    private enum Kind {
         KILL,
         PAUSE,
         ROLLING_RESTART,
@@ -29,26 +29,26 @@ final class Havoc {
     private final Sandbox kafka;
     private final String topic;
     private final Random random;
-    private final Map<Blow, Integer> dealt = new EnumMap<>(Blow.class);
+    private final Map<Kind, Integer> injected = new EnumMap<>(Kind.class);
 
     /** The cluster counts as healed when all of this topic's replicas are in sync. */
-    Havoc(Sandbox kafka, String topic, long seed) {
+    FaultSchedule(Sandbox kafka, String topic, long seed) {
         this.kafka = kafka;
         this.topic = topic;
         this.random = new Random(seed);
     }
 
     /** Plays whole rounds until the time is up, and at least one. */
-    void wreak(Duration duration) throws InterruptedException {
+    void run(Duration duration) throws InterruptedException {
         Stopwatch watch = Stopwatch.start();
         do {
-            List<Blow> round = new ArrayList<>(List.of(Blow.values()));
+            List<Kind> round = new ArrayList<>(List.of(Kind.values()));
             Collections.shuffle(round, random);
-            for (Blow blow : round) {
+            for (Kind kind : round) {
                 int broker = kafka.leader(topic, random.nextInt(3));
-                System.out.println("chaos: " + blow + " of broker " + broker + " at " + watch.elapsedMs() + " ms");
-                deal(blow, broker);
-                dealt.merge(blow, 1, Integer::sum);
+                System.out.println("chaos: " + kind + " of broker " + broker + " at " + watch.elapsedMs() + " ms");
+                inject(kind, broker);
+                injected.merge(kind, 1, Integer::sum);
                 kafka.awaitInSync(topic, 3);
             }
         } while (watch.elapsedMs() < duration.toMillis());
@@ -56,12 +56,12 @@ final class Havoc {
 
     @Override
     public String toString() {
-        return dealt.toString();
+        return injected.toString();
     }
 
-    private void deal(Blow blow, int broker) throws InterruptedException {
+    private void inject(Kind kind, int broker) throws InterruptedException {
         Traffic traffic = kafka.proxy().broker(broker);
-        switch (blow) {
+        switch (kind) {
             case KILL -> {
                 kafka.kill(broker);
                 kafka.start(broker);
