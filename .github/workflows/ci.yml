@@ -15,20 +15,30 @@ concurrency:
 jobs:
   verify:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        tests: [default, slow]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          # The last is the one that builds. The slow tests start the other for its virtual threads.
+          java-version: |
+            25
+            17
           cache: maven
-      - run: .ci/run
+      - if: matrix.tests == 'default'
+        run: .ci/run
+      - if: matrix.tests == 'slow'
+        run: .ci/run -Pslow -Dvirtual.java.home="$JAVA_HOME_25_X64"
       - name: Keep the test reports
         if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: test-reports
+          name: test-reports-${{ matrix.tests }}
           path: |
             **/target/surefire-reports
             **/target/failsafe-reports

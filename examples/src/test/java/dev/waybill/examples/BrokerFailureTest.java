@@ -13,6 +13,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A test to copy: your producer against real brokers that fail. */
@@ -36,6 +37,7 @@ class BrokerFailureTest {
     }
 
     @Test
+    @Tag("slow") // It waits for an election and a restart.
     void ordersSurviveTheDeathOfTheirLeader() throws Exception {
         String orders = durableTopic("orders-through-a-crash");
         producer.send(new ProducerRecord<>(orders, "order-1", "paid")).get();

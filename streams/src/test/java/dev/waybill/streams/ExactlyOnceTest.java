@@ -28,6 +28,7 @@ import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,7 +42,31 @@ class ExactlyOnceTest {
     private final Sandbox kafka = Sandbox.builder().proxied().start();
 
     @Test
+    void countsAreExactAcrossALostAcknowledgement(@TempDir Path state) {
+        assertExactCounts(state, () -> {
+            try (Fault lost = kafka.proxy().api(Api.PRODUCE).once().dropReply()) {
+                click();
+                lost.awaitHit();
+            }
+        });
+    }
+
+    @Test
+    @Tag("slow")
     void countsAreExactAcrossABrokerCrash(@TempDir Path state) {
+        assertExactCounts(state, () -> {
+            // The broker dies with a transaction open, and with records written that it has not acknowledged.
+            try (Fault held = kafka.proxy().api(Api.PRODUCE).holdReply()) {
+                click();
+                held.awaitHit();
+                kafka.kill(1);
+            }
+            kafka.start(1);
+        });
+    }
+
+    /** Counts three rounds of clicks, of which the caller sends the second. */
+    private void assertExactCounts(Path state, Runnable clickUnderFault) {
         kafka.createTopic("clicks", 2, 1);
         kafka.createTopic("counts", 2, 1);
         try (var streams = counter(state)) {
@@ -52,13 +77,7 @@ class ExactlyOnceTest {
                     .as("Streams runs on Waybill")
                     .anyMatch(name -> name.name().equals("record-written-total"));
 
-            // The broker dies with a transaction open, and with records written that it has not acknowledged.
-            try (Fault held = kafka.proxy().api(Api.PRODUCE).holdReply()) {
-                click();
-                held.awaitHit();
-                kafka.kill(1);
-            }
-            kafka.start(1);
+            clickUnderFault.run();
             click();
             awaitCounts(3 * ROUNDS);
         }

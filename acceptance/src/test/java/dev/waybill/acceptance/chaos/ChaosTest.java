@@ -1,6 +1,7 @@
 package dev.waybill.acceptance.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.WaybillProducer;
 import dev.waybill.acceptance.support.Audit;
@@ -16,11 +17,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** One round of faults by default. docs/testing.md gives the properties for a longer run or another seed. */
+@Tag("slow")
 @Isolated
 class ChaosTest extends OnKafka {
     private static final long SEED = Long.getLong("chaos.seed", 1);

@@ -9,8 +9,10 @@ import dev.waybill.sandbox.internal.Loopback;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class RebootstrapTest extends OnKafka {
     /** The producer knows the broker at one address, and only its bootstrap list has the other. */
     @Test

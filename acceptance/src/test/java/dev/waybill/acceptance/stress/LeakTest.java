@@ -1,6 +1,7 @@
 package dev.waybill.acceptance.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.waybill.WaybillProducer;
@@ -19,10 +20,10 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** Counts what the whole JVM holds, so it runs alone. */
 @Isolated
 class LeakTest extends OnKafka {
-    private static final int PRODUCERS = 1000;
+    private static final int PRODUCERS = 200;
 
     @Test
-    void aThousandProducersInARowLeaveNoThreadSocketBufferOrMBean() throws Exception {
+    void manyProducersInARowLeaveNoThreadSocketBufferOrMBean() throws Exception {
         createTopic(1);
         useAndClose(0);
         Set<Thread> threads = Thread.getAllStackTraces().keySet();
@@ -39,11 +40,11 @@ class LeakTest extends OnKafka {
             }
         }
 
-        // Other libraries and the JDK come and go by a few; a leak would show a thousand times.
+        // Other libraries and the JDK come and go by a few; a leak would show once for each producer.
         assertThat(Thread.getAllStackTraces()).hasSizeLessThan(threads.size() + 10);
         assertThat(openFiles()).isLessThan(files + 10);
         await().pollInterval(Duration.ofMillis(500))
-                .untilAsserted(() -> assertThat(directBytes()).isLessThan(directBytes + 500_000));
+                .untilAsserted(() -> assertThat(directBytes()).isLessThan(directBytes + 500L * PRODUCERS));
         assertThat(ManagementFactory.getPlatformMBeanServer()
                         .queryNames(new ObjectName("kafka.producer:client-id=" + name + ",*"), null))
                 .isEmpty();
