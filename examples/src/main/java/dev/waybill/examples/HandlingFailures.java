@@ -18,7 +18,10 @@ public final class HandlingFailures {
         SEND_AGAIN,
         /** It is not in the log, and would be refused again. */
         SET_ASIDE,
-        /** It may be in the log. Send it again only if consumers can bear a duplicate. */
+        /**
+         * It may be in the log, or may still arrive. Unless consumers can bear a duplicate, write a later record to its
+         * partition with this same idempotent producer. Once that has succeeded, reading the partition settles it.
+         */
         RECONCILE
     }
 
