@@ -27,7 +27,7 @@ final class ClassPreloader {
 
     public static void main(String[] args) throws IOException, URISyntaxException, ClassNotFoundException {
         Shell real = Shell.ofProcess();
-        Logging.sendTo(real.err(), false);
+        Logging.sendTo(real.err(), false, true);
         try (ServerSocket silentServer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var line = new ByteArrayInputStream("key\tvalue\n".getBytes(UTF_8));
             Shell shell = new Shell(line, false, real.out(), real.err(), Interrupts.manual());

@@ -53,7 +53,7 @@ public final class Main {
             return last.isUsageHelpRequested() ? ExitStatus.OK : ExitStatus.USAGE;
         }
         if (ownsProcess) {
-            Logging.sendTo(shell.err(), command.verbose());
+            Logging.sendTo(shell.err(), command.verbose(), command.showsProducerWarnings());
         }
         return run(command);
     }

@@ -24,4 +24,10 @@ public final class DemoCommand extends Subcommand {
         }
         return ExitStatus.OK;
     }
+
+    /** The demo causes failures on purpose, and explains each itself. */
+    @Override
+    public boolean showsProducerWarnings() {
+        return false;
+    }
 }

@@ -14,10 +14,10 @@ public final class Logging {
 
     private Logging() {}
 
-    /** Call before the first logger is made. Without {@code verbose}, only Waybill's warnings and errors show. */
-    public static void sendTo(Output err, boolean verbose) {
+    /** Call before the first logger is made. Without {@code verbose}, at most Waybill's warnings and errors show. */
+    public static void sendTo(Output err, boolean verbose, boolean warnings) {
         setUnlessGiven("defaultLogLevel", verbose ? "info" : "off");
-        setUnlessGiven("log.dev.waybill", verbose ? "debug" : "warn");
+        setUnlessGiven("log.dev.waybill", verbose ? "debug" : warnings ? "warn" : "off");
         setUnlessGiven("showThreadName", String.valueOf(verbose));
         setUnlessGiven("showLogName", String.valueOf(verbose));
         System.setErr(new PrintStream(new Lines(err, verbose), false, UTF_8));

@@ -10,7 +10,7 @@ public abstract class Subcommand {
             names = {"-v", "--verbose"},
             order = 1000,
             description = "Show the client's log and stack traces.")
-    private boolean verbose;
+    private boolean[] verbose = {};
 
     @Option(
             names = {"-h", "--help"},
@@ -36,6 +36,11 @@ public abstract class Subcommand {
 
     /** Whether the user asked for logs and stack traces. */
     public final boolean verbose() {
-        return verbose;
+        return verbose.length > 0;
+    }
+
+    /** Whether the producer's warnings are shown without {@code --verbose}. */
+    public boolean showsProducerWarnings() {
+        return true;
     }
 }
