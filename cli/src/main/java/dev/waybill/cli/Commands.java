@@ -44,7 +44,6 @@ final class Commands {
             parser.addSubcommand(name, create(name));
         }
         return parser.setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(30);
     }

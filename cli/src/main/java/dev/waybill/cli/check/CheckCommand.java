@@ -1,6 +1,6 @@
 package dev.waybill.cli.check;
 
-import dev.waybill.cli.client.ProducerSettings;
+import dev.waybill.cli.client.UnusedSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.ExitStatus;
 import dev.waybill.cli.shell.Shell;
@@ -54,8 +54,8 @@ public final class CheckCommand extends Subcommand {
         if (timeoutMs < 1) {
             throw new UsageException("--timeout-ms must be at least 1");
         }
-        Map<String, String> settings = cluster.settings();
-        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
+        Map<String, String> settings = cluster.read(shell.environment(), true).producer();
+        UnusedSettings.warn(settings, shell.err()::warning);
         Target target = Target.of(settings, Duration.ofMillis(timeoutMs));
         Report report;
         shell.err().status("checking...");

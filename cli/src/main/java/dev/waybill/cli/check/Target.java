@@ -94,8 +94,7 @@ final class Target {
     }
 
     Admin newAdmin() {
-        Map<String, Object> withTimeouts = new HashMap<>(settings);
-        withTimeouts.remove(AdminClientConfig.RETRIES_CONFIG);
+        Map<String, Object> withTimeouts = ProducerSettings.forAdmin(settings);
         withTimeouts.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
         withTimeouts.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
         try {

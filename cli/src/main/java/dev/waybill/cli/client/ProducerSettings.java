@@ -4,30 +4,13 @@ import dev.waybill.WaybillProducer;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** What the commands themselves need to know of the producer's settings. */
 public final class ProducerSettings {
-    /** The producer checks its own keys, and those of a config provider are the provider's. */
-    private static final List<String> OPEN_PREFIXES = List.of("waybill.", "config.providers.");
-
-    /** Each names classes that are shown all the settings, and may know keys that nobody can list. */
-    private static final List<String> PLUG_INS = List.of(
-            "interceptor.classes",
-            "partitioner.class",
-            "metric.reporters",
-            "sasl.client.callback.handler.class",
-            "sasl.login.callback.handler.class",
-            "sasl.login.class",
-            "sasl.oauthbearer.jwt.retriever.class",
-            "security.providers",
-            "ssl.engine.factory.class");
+    private static final String LOGIN_HANDLER = "sasl.login.callback.handler.class";
 
     private ProducerSettings() {}
 
@@ -62,23 +45,17 @@ public final class ProducerSettings {
         return !settings.getOrDefault("interceptor.classes", "").isBlank();
     }
 
-    /** A misspelt setting, or one of librdkafka's, would otherwise be ignored in silence. */
-    public static void warnOfUnknownKeys(Map<String, String> settings, Consumer<String> warnings) {
-        if (PLUG_INS.stream().anyMatch(key -> namesForeignClass(settings.getOrDefault(key, "")))) {
-            return;
+    /** The settings of an admin client that logs in as the producer does. */
+    public static Map<String, Object> forAdmin(Map<String, ?> settings) {
+        Map<String, Object> admin = new HashMap<>(settings);
+        admin.remove("retries");
+        // A token endpoint is enough for Waybill's producer. Kafka's clients need its handler named as well.
+        if (admin.containsKey("sasl.oauthbearer.token.endpoint.url")
+                && String.valueOf(admin.get("sasl.mechanism")).strip().equals("OAUTHBEARER")) {
+            admin.putIfAbsent(
+                    LOGIN_HANDLER, "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler");
         }
-        Set<String> known = ProducerConfig.configNames();
-        for (String key : settings.keySet()) {
-            if (!known.contains(key) && OPEN_PREFIXES.stream().noneMatch(key::startsWith)) {
-                // A stray line of a properties file can be half of a secret, so only what looks like a key is shown.
-                String shown = key.matches("[a-z]+(\\.[a-z0-9]+)+|[a-z]{1,5}") ? key : "one of the keys given";
-                warnings.accept(shown + " is not a producer setting and has no effect");
-            }
-        }
-    }
-
-    private static boolean namesForeignClass(String value) {
-        return !value.isBlank() && !value.startsWith("dev.waybill.");
+        return admin;
     }
 
     private static long number(Map<String, String> settings, String key, long usual) {

@@ -3,21 +3,21 @@ package dev.waybill.cli.options;
 import dev.waybill.cli.shell.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where the cluster is and how the producer is set, in the spellings of Kafka's tools, old and new, and of kcat. */
 public final class ClusterOptions {
-    /** The key of the cluster's addresses in {@link #settings}. */
+    /** The key of the cluster's addresses among the settings. */
     public static final String SERVERS = "bootstrap.servers";
 
     @Option(
             names = {"-b", "--bootstrap-server", "--broker-list"},
             paramLabel = "HOST:PORT",
-            description = "The cluster: one or more addresses, with commas between.")
+            description = "The cluster: one or more addresses, with commas between. The usual port is 9092.")
     private @Nullable String servers;
 
     @Option(
@@ -32,22 +32,17 @@ public final class ClusterOptions {
             description = "A properties file of producer settings. -X overrides it.")
     private @Nullable Path file;
 
-    /** A fresh, changeable map of the file's settings, overridden by {@code -X}, overridden by {@code -b}. */
-    public Map<String, String> settings() {
-        return merge(file, properties, servers);
-    }
+    @Mixin
+    private ProfileOptions profile = new ProfileOptions();
 
-    /** The same, for a command that spells these flags in its own way. */
-    public static Map<String, String> merge(@Nullable Path file, List<String> properties, @Nullable String servers) {
-        Map<String, String> settings = new LinkedHashMap<>();
-        if (file != null) {
-            settings.putAll(Settings.load(file));
-        }
-        settings.putAll(Settings.parse("-X (--command-property)", properties));
-        if (servers != null) {
-            settings.put(SERVERS, servers);
-        }
-        return settings;
+    /**
+     * Everything that was given. Each overrides those before it: the profile, {@code -F}, {@code --command-config},
+     * {@code -X}, {@code -b}.
+     *
+     * @param useDefaultProfile whether to read the profile that the environment names
+     */
+    public ClientSettings read(Map<String, String> environment, boolean useDefaultProfile) {
+        return profile.read(environment, useDefaultProfile).withFlags(file, properties, servers);
     }
 
     /** Refuses settings that name no cluster. There is no default, so that data never goes somewhere by accident. */

@@ -71,8 +71,7 @@ public final class PerfCommand extends Subcommand {
         validate();
         Records source = recordOptions.records(topic);
         PerfStats stats = new PerfStats(warmup);
-        Map<String, String> settings = producerOptions.settings();
-        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
+        Map<String, String> settings = producerOptions.settings(shell);
         WaybillProducer<byte[], byte[]> producer = ProducerSettings.newProducer(settings);
         Load load = new Load(producer, source, new Schedule(records, throughput), stats);
         shell.interrupts().listen(() -> load.stop(shell.interrupts().repeated() ? Duration.ZERO : DRAIN));

@@ -2,7 +2,11 @@ package dev.waybill.cli.perf;
 
 import static dev.waybill.cli.perf.Usage.require;
 
+import dev.waybill.cli.client.UnusedSettings;
+import dev.waybill.cli.options.ClientSettings;
 import dev.waybill.cli.options.ClusterOptions;
+import dev.waybill.cli.options.ProfileOptions;
+import dev.waybill.cli.shell.Shell;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that set the producer. Unlike the other commands' {@code -X}, the perf tool's takes several settings. */
@@ -36,6 +41,9 @@ final class ProducerOptions {
             description = "A properties file of producer settings. -X overrides it.")
     private @Nullable Path file;
 
+    @Mixin
+    private ProfileOptions profile = new ProfileOptions();
+
     @Option(names = "--transactional-id", paramLabel = "ID", description = "Send in transactions, under this id.")
     private @Nullable String transactionalId;
 
@@ -46,9 +54,11 @@ final class ProducerOptions {
     private @Nullable Long transactionMs;
 
     /** The settings that the flags and the file add up to. */
-    Map<String, String> settings() {
+    Map<String, String> settings(Shell shell) {
         require(transactionMs == null || transactionMs > 0, "--transaction-duration-ms must be at least 1");
-        Map<String, String> settings = ClusterOptions.merge(file, properties, servers);
+        ClientSettings given = profile.read(shell.environment(), true).withFlags(file, properties, servers);
+        Map<String, String> settings = given.producer();
+        UnusedSettings.refuse(settings, given, shell.err()::warning);
         settings.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, "perf-producer-client");
         if (transactionalId != null) {
             settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);

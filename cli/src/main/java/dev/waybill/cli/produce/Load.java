@@ -90,7 +90,7 @@ final class Load {
         if (timeoutIsOurs) {
             settings.put(SendOptions.TRANSACTION_TIMEOUT, Long.toString(AtomicDelivery.TIMEOUT.toMillis()));
         }
-        ProducerSettings.warnOfUnknownKeys(settings, shell.err()::warning);
+
         try (Connection connection = new Connection(settings)) {
             LoadMonitor monitor = LoadMonitor.start(connection, outcomes, reading.input(), shell, reading.prompting());
             try (monitor) {

@@ -1,6 +1,8 @@
 package dev.waybill.cli.produce;
 
 import dev.waybill.cli.client.ProducerSettings;
+import dev.waybill.cli.client.UnusedSettings;
+import dev.waybill.cli.options.ClientSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.format.Format;
 import dev.waybill.cli.produce.format.Input;
@@ -63,7 +65,7 @@ public final class ProduceCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) throws IOException {
-        Map<String, String> settings = settings();
+        Map<String, String> settings = settings(cluster.read(shell.environment(), !sending.sandbox), shell);
         Summary summary = load(shell, settings);
         if (sending.json) {
             summary.printJson(shell.out());
@@ -73,14 +75,15 @@ public final class ProduceCommand extends Subcommand {
         return shell.interrupts().exitStatus(summary.exitStatus());
     }
 
-    private Map<String, String> settings() {
-        Map<String, String> settings = cluster.settings();
+    private Map<String, String> settings(ClientSettings given, Shell shell) {
+        Map<String, String> settings = given.producer();
         // Brokers' quotas and dashboards know the tool that this replaces by that name.
         settings.putIfAbsent("client.id", "console-producer");
         // Starting JMX would be a sixth of a short run.
         settings.putIfAbsent("metric.reporters", "");
         tuning.applyTo(settings);
         sending.applyTo(settings, records.topic());
+        UnusedSettings.refuse(settings, given, shell.err()::warning);
         boolean hasServers = !settings.getOrDefault(ClusterOptions.SERVERS, "").isBlank();
         if (sending.sandbox && hasServers) {
             throw new UsageException("choose between --sandbox and --bootstrap-server");

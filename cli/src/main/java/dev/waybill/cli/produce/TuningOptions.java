@@ -64,6 +64,9 @@ final class TuningOptions {
 
     /** A flag wins over a property, as in the console producer. */
     void applyTo(Map<String, String> settings) {
+        if (codec != null && consoleCodec != null) {
+            throw new UsageException("-z and --compression-codec are one setting; give one of them");
+        }
         put(settings, "waybill.create.topics", noCreateTopic ? "false" : null);
         put(settings, "compression.type", consoleCodec);
         put(settings, "compression.type", codec);

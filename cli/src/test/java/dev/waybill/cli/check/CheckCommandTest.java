@@ -1,5 +1,6 @@
 package dev.waybill.cli.check;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,9 +9,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.cli.support.Run;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Sandbox;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,6 +28,9 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.security.oauthbearer.JwtValidator;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerToken;
+import org.apache.kafka.common.security.oauthbearer.internals.unsecured.OAuthBearerUnsecuredJws;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,6 +45,9 @@ class CheckCommandTest {
     private static Sandbox kafka;
     private static Path keys;
 
+    private static final String OAUTH_MODULE =
+            "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required";
+
     @BeforeAll
     static void startBrokerWithTlsLoginAndRights(@TempDir Path folder) throws Exception {
         keys = folder.resolve("broker.p12");
@@ -50,6 +61,11 @@ class CheckCommandTest {
                 .proxied()
                 .listener("secure", SecurityProtocol.SASL_SSL)
                 .scramUser("shop", PASSWORD)
+                .listener("tokens", SecurityProtocol.SASL_PLAINTEXT)
+                .setting("listener.name.tokens.sasl.enabled.mechanisms", "OAUTHBEARER")
+                .setting(
+                        "listener.name.tokens.oauthbearer.sasl.jaas.config",
+                        OAUTH_MODULE + " unsecuredLoginStringClaim_sub=broker;")
                 .settings(Map.of(
                         "listener.name.secure.ssl.keystore.location", keys.toString(),
                         "listener.name.secure.ssl.keystore.password", PASSWORD,
@@ -209,8 +225,69 @@ class CheckCommandTest {
     void unusableSettingsAreWrongUsage() {
         assertThat(check(kafka.bootstrapServers(), "prices", "-X", "acks=2").status())
                 .isEqualTo(2);
-        assertThat(check("localhost", "prices").err()).contains("HOST:PORT");
+        assertThat(check("localhost:port", "prices").err()).contains("HOST:PORT");
         assertThat(Run.waybill("check", "-t", "prices").status()).isEqualTo(2);
+    }
+
+    @Test
+    void aTokenEndpointIsEnoughForTheAdminClientsOfCheckAndResume(@TempDir Path folder) throws Exception {
+        Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
+        String claims = "{\"sub\":\"ANONYMOUS\",\"exp\":"
+                + Instant.now().plusSeconds(3600).getEpochSecond() + "}";
+        String url = Files.writeString(
+                        folder.resolve("token"),
+                        base64.encodeToString("{\"alg\":\"none\"}".getBytes(UTF_8)) + "."
+                                + base64.encodeToString(claims.getBytes(UTF_8)) + ".signature")
+                .toUri()
+                .toString();
+        System.setProperty("org.apache.kafka.sasl.oauthbearer.allowed.urls", url);
+        Files.writeString(
+                Files.createDirectory(folder.resolve("waybill")).resolve("tokens.properties"),
+                String.join(
+                        "\n",
+                        "bootstrap.servers=" + kafka.bootstrapServers("tokens"),
+                        "security.protocol=SASL_PLAINTEXT",
+                        "sasl.mechanism=OAUTHBEARER",
+                        "sasl.jaas.config=" + OAUTH_MODULE + ";",
+                        "sasl.oauthbearer.token.endpoint.url=${env:TOKEN_URL}",
+                        "sasl.oauthbearer.jwt.validator.class=" + UnsignedTokens.class.getName()));
+        Map<String, String> environment = Map.of("XDG_CONFIG_HOME", folder.toString(), "TOKEN_URL", url);
+        kafka.createTopic("by-token", 1, 1);
+
+        Run check = Run.with(environment, "", "check", "--profile=tokens", "-t", "by-token", "--timeout-ms=30000");
+        Run load = Run.with(environment, "a\n", "produce", "--profile=tokens", "-t", "by-token", "--resume=r");
+
+        assertThat(check.status()).as("%s", check).isZero();
+        assertThat(load.status()).as("%s", load).isZero();
+        assertThat(kafka.readCommitted("by-token")).hasSize(1);
+    }
+
+    /** Kafka's own check on the client's side wants a signature, and this broker wants none. */
+    public static final class UnsignedTokens implements JwtValidator {
+        @Override
+        public OAuthBearerToken validate(String token) {
+            return new OAuthBearerUnsecuredJws(token.substring(0, token.lastIndexOf('.') + 1), "sub", "scope");
+        }
+    }
+
+    @Test
+    void aKcatFileLogsInOverTls(@TempDir Path folder) throws Exception {
+        KeyStore store = KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray());
+        Path ca = Files.writeString(
+                folder.resolve("ca.pem"),
+                "-----BEGIN CERTIFICATE-----\n"
+                        + Base64.getMimeEncoder()
+                                .encodeToString(store.getCertificate("mykey").getEncoded())
+                        + "\n-----END CERTIFICATE-----\n");
+        Path kcat = Files.writeString(
+                folder.resolve("kcat.conf"),
+                "security.protocol=sasl_ssl\nsasl.mechanisms=SCRAM-SHA-256\n" + "sasl.username=shop\nsasl.password="
+                        + PASSWORD + "\nssl.ca.location=" + ca);
+
+        Run run = Run.waybill(
+                "check", "-b", kafka.bootstrapServers("secure"), "-F", kcat.toString(), "--timeout-ms=30000");
+
+        assertThat(run.out()).as("%s", run).containsPattern("ok +login +SCRAM-SHA-256");
     }
 
     private static void grant(String topic, AclOperation operation) throws Exception {
@@ -234,8 +311,11 @@ class CheckCommandTest {
     }
 
     private static Run check(String servers, String topic, String... flags) {
-        List<String> args = new ArrayList<>(List.of("check", "-b", servers, "-t", topic, "--timeout-ms=30000"));
+        List<String> args = new ArrayList<>(List.of("check", "-b", servers, "-t", topic));
         args.addAll(List.of(flags));
+        if (args.stream().noneMatch(arg -> arg.startsWith("--timeout-ms"))) {
+            args.add("--timeout-ms=30000");
+        }
         return Run.waybill(args.toArray(String[]::new));
     }
 }

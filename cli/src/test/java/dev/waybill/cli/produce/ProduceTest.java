@@ -281,11 +281,12 @@ class ProduceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ack", "sasl.password", "ssl.ca.location"})
-    void aMisspeltSettingOrOneOfKcatsIsPointedOut(String key) {
-        assertThat(Run.waybill(into("unused", "--partitioner=crc32", "-X", key + "=secret"))
-                        .err())
-                .isEqualTo("warning: " + key + " is not a producer setting and has no effect\n");
+    @ValueSource(strings = {"ack", "sasl.password", "value.serializer"})
+    void aSettingThatWouldHaveNoEffectIsRefusedAndItsValueIsNotShown(String key) {
+        Run run = Run.waybill(into("unused", "--partitioner=crc32", "-X", key + "=secret"));
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains(key).doesNotContain("secret");
     }
 
     @Test

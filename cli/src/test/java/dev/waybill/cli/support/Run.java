@@ -9,6 +9,7 @@ import dev.waybill.cli.shell.Shell;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -19,14 +20,22 @@ public final class Run {
     private final Interrupts interrupts = Interrupts.manual();
     private final CompletableFuture<Integer> status;
 
-    private Run(InputStream in, String... args) {
-        Shell shell = new Shell(in, false, new Output(out, false, false), new Output(err, false, false), interrupts);
+    private Run(InputStream in, Map<String, String> environment, String... args) {
+        Shell shell = new Shell(
+                in, false, new Output(out, false, false), new Output(err, false, false), interrupts, environment);
         status = CompletableFuture.supplyAsync(() -> Main.run(shell, args), task -> new Thread(task).start());
     }
 
     /** Starts a command and returns at once. */
     public static Run start(InputStream in, String... args) {
-        return new Run(in, args);
+        return new Run(in, Map.of(), args);
+    }
+
+    /** Runs a command to its end, with these environment variables and this text as its input. */
+    public static Run with(Map<String, String> environment, String input, String... args) {
+        Run run = new Run(new ByteArrayInputStream(input.getBytes(UTF_8)), environment, args);
+        run.status();
+        return run;
     }
 
     /** Runs a command to its end, with empty input. */

@@ -68,8 +68,8 @@ public final class Connection implements AutoCloseable {
     public synchronized Admin admin() {
         refuseIfEnded();
         if (admin == null) {
-            Map<String, Object> own = new HashMap<>(settings);
-            own.keySet().removeIf(key -> key.equals("retries") || key.equals("metric.reporters"));
+            Map<String, Object> own = ProducerSettings.forAdmin(settings);
+            own.remove("metric.reporters");
             admin = Admin.create(own);
         }
         return admin;
