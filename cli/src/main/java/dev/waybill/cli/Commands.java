@@ -7,6 +7,7 @@ import dev.waybill.cli.produce.ProduceCommand;
 import dev.waybill.cli.sandbox.SandboxCommand;
 import dev.waybill.cli.shell.Subcommand;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -26,6 +27,14 @@ final class Commands {
             case "completion" -> new CompletionCommand(() -> parserOf(NAMES));
             default -> throw new IllegalArgumentException(name);
         };
+    }
+
+    /** kcat's {@code -P} stands for {@code produce}, so that one of its command lines needs only another first word. */
+    static String[] withImpliedCommand(String[] args) {
+        if (args.length == 0 || !args[0].startsWith("-") || !List.of(args).contains("-P")) {
+            return args;
+        }
+        return Stream.concat(Stream.of("produce"), Stream.of(args)).toArray(String[]::new);
     }
 
     /** A parser that knows the subcommand that {@code args} name, or all of them if they name none. */

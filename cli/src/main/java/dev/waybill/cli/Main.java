@@ -35,7 +35,8 @@ public final class Main {
         return new Main(shell).execute(args, false);
     }
 
-    private int execute(String[] args, boolean ownsProcess) {
+    private int execute(String[] given, boolean ownsProcess) {
+        String[] args = Commands.withImpliedCommand(given);
         ParseResult parsed;
         try {
             parsed = Commands.parserFor(args).setExpandAtFiles(false).parseArgs(args);

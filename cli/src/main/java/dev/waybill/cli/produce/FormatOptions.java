@@ -1,36 +1,35 @@
 package dev.waybill.cli.produce;
 
-import dev.waybill.cli.options.Settings;
-import dev.waybill.cli.produce.format.ConsoleSyntax;
 import dev.waybill.cli.produce.format.EnvelopeFormat;
 import dev.waybill.cli.produce.format.FileFormat;
 import dev.waybill.cli.produce.format.Format;
+import dev.waybill.cli.produce.format.JsonFormat;
 import dev.waybill.cli.produce.format.LinesFormat;
 import dev.waybill.cli.produce.format.PluginFormat;
+import dev.waybill.cli.produce.format.RecordFields;
 import dev.waybill.cli.produce.format.csv.CsvFormat;
 import dev.waybill.cli.produce.input.Encoding;
-import dev.waybill.cli.produce.input.Framing;
 import dev.waybill.cli.shell.UsageException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say how input becomes records. One that the chosen format would ignore is refused. */
 final class FormatOptions {
-    private static final List<String> USUAL_READERS =
-            List.of("org.apache.kafka.tools.LineMessageReader", "kafka.tools.ConsoleProducer$LineMessageReader");
-
     enum Kind {
         LINES,
         FILE,
+        JSON,
         JSONL,
-        CSV;
+        CSV,
+        TSV;
 
         @Override
         public String toString() {
@@ -41,8 +40,8 @@ final class FormatOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "What one record is: lines (default), file, jsonl (envelopes) or csv.")
-    private Kind kind = Kind.LINES;
+            description = "What one record is: lines (default), file, json, jsonl (envelopes), csv or tsv.")
+    private @Nullable Kind named;
 
     @Option(
             names = {"-K", "--key-separator"},
@@ -50,11 +49,8 @@ final class FormatOptions {
             description = "Each line is a key, this and a value. Knows \\t and \\xNN.")
     private @Nullable String keySeparator;
 
-    @Option(
-            names = "--key-field",
-            paramLabel = "NAME",
-            description = "The key is this member of a JSON line, or this CSV column.")
-    private @Nullable String keyField;
+    @Mixin
+    private FieldOptions fieldOptions = new FieldOptions();
 
     @Option(
             names = {"-D", "--delimiter"},
@@ -68,26 +64,36 @@ final class FormatOptions {
             description = "The input's character set (default UTF-8), or 'bytes'.")
     private @Nullable String encoding;
 
-    @Option(names = "--csv-separator", paramLabel = "CHAR", description = "Default: told from the header row.")
-    private @Nullable String csvSeparator;
-
-    @Option(names = "--csv-header-line", paramLabel = "N", description = "Default: the first row that is no title.")
-    private @Nullable Long csvHeaderLine;
+    @Mixin
+    private CsvOptions csv = new CsvOptions();
 
     @Option(names = "--keep-partitions", description = "Send each envelope to the partition it names.")
     private boolean keepPartitions;
 
-    @Option(
-            names = {"--reader-property", "--property"},
-            paramLabel = "KEY=VALUE",
-            description = "As in Kafka's console producer, such as parse.key=true.")
-    private List<String> readerProperties = new ArrayList<>();
+    @Mixin
+    private ReaderOptions reader = new ReaderOptions();
 
-    @Option(names = "--reader-config", paramLabel = "FILE", description = "A file of reader properties.")
-    private @Nullable Path readerConfig;
+    @Option(names = "-P", description = "As in kcat: each file is one record, and empty lines are skipped.")
+    private boolean likeKcat;
 
-    @Option(names = "--line-reader", paramLabel = "CLASS", description = "A RecordReader of your own, on CLASSPATH.")
-    private @Nullable String lineReader;
+    @Option(names = "-l", description = "As in kcat: with -P, split files into lines after all.")
+    private boolean splitFiles;
+
+    private Kind kind = Kind.LINES;
+
+    /** Settles the format. Call it before anything else. */
+    void choose(boolean hasFiles, Consumer<String> notices) {
+        if (named != null) {
+            kind = named;
+        } else if (likeKcat && hasFiles && !splitFiles) {
+            if (keySeparator != null || delimiter != null) {
+                throw new UsageException(
+                        "with -P each file is one record, as in kcat; add -l to split it with -K or -D");
+            }
+            notices.accept("with -P each file is one record, as in kcat; add -l to send its lines");
+            kind = Kind.FILE;
+        }
+    }
 
     Encoding encoding() {
         return Encoding.named(encoding == null ? "UTF-8" : encoding);
@@ -100,97 +106,83 @@ final class FormatOptions {
 
     /** Whether a person can type this format line by line. */
     boolean suitsPrompt() {
-        return kind != Kind.FILE && delimiter == null && !usesPlugin();
+        return readsPiecemeal() && delimiter == null;
+    }
+
+    /** Whether we can tell where each record ends while the input goes on. */
+    boolean readsPiecemeal() {
+        return kind != Kind.FILE && !usesPlugin();
     }
 
     boolean usesPlugin() {
-        return lineReader != null && !USUAL_READERS.contains(lineReader);
+        return reader.plugin() != null;
     }
 
     Format format(@Nullable String topic, boolean hasFallbackKey, Consumer<String> notices) {
-        Map<String, String> properties = new LinkedHashMap<>();
-        if (readerConfig != null) {
-            properties.putAll(Settings.load(readerConfig));
-        }
-        properties.putAll(Settings.parse("--reader-property", readerProperties));
-        refuseUnusedFlags(!properties.isEmpty());
-        if (lineReader != null && usesPlugin()) {
+        Map<String, String> properties = reader.properties();
+        RecordFields fields = fieldOptions.fields(notices);
+        refuseUnusedFlags(!properties.isEmpty(), fields);
+        String plugin = reader.plugin();
+        if (plugin != null) {
             if (topic != null) {
                 properties.putIfAbsent("topic", topic);
             }
-            return new PluginFormat(lineReader, properties);
+            return new PluginFormat(plugin, properties);
         }
         return switch (kind) {
-            case LINES -> lines(properties, hasFallbackKey, notices);
+            case LINES -> lines(properties, fields, hasFallbackKey, notices);
             case FILE -> new FileFormat();
-            case JSONL -> new EnvelopeFormat(framing(), keepPartitions);
-            case CSV -> new CsvFormat(csvSeparator(), csvHeaderLine == null ? 0 : csvHeaderLine, keyField);
+            case JSON -> new JsonFormat(fields);
+            case JSONL -> new EnvelopeFormat(delimiter(), fields, keepPartitions);
+            case CSV, TSV -> new CsvFormat(csv.settings(kind == Kind.TSV, encoding()), fields);
         };
     }
 
-    private void refuseUnusedFlags(boolean hasProperties) {
-        onlyWith("-K", keySeparator != null, Kind.LINES);
-        onlyWith("--reader-property", hasProperties, Kind.LINES);
-        onlyWith("--line-reader", usesPlugin(), Kind.LINES);
-        onlyWith("--key-field", keyField != null, Kind.LINES, Kind.CSV);
-        onlyWith("--delimiter", delimiter != null, Kind.LINES, Kind.JSONL);
-        onlyWith("--csv-separator", csvSeparator != null, Kind.CSV);
-        onlyWith("--csv-header-line", csvHeaderLine != null, Kind.CSV);
-        onlyWith("--keep-partitions", keepPartitions, Kind.JSONL);
-        int waysToSplit = (keySeparator != null ? 1 : 0) + (keyField != null ? 1 : 0);
+    private void refuseUnusedFlags(boolean hasProperties, RecordFields fields) {
+        String fieldFlag =
+                fields.paths().isEmpty() ? null : fields.paths().get(0).flag();
+        onlyWith(keySeparator == null ? null : "-K", Kind.LINES);
+        onlyWith(hasProperties ? "--reader-property" : null, Kind.LINES);
+        onlyWith(usesPlugin() ? "--line-reader" : null, Kind.LINES);
+        onlyWith(fieldFlag, Kind.LINES, Kind.JSON, Kind.JSONL, Kind.CSV, Kind.TSV);
+        onlyWith(splitFiles ? "-l" : null, Kind.LINES, Kind.JSON, Kind.JSONL, Kind.CSV, Kind.TSV);
+        onlyWith(delimiter == null ? null : "--delimiter", Kind.LINES, Kind.JSONL);
+        onlyWith(csv.anyGiven(), Kind.CSV, Kind.TSV);
+        onlyWith(keepPartitions ? "--keep-partitions" : null, Kind.JSONL);
+        int waysToSplit = (keySeparator != null ? 1 : 0) + (fieldFlag != null ? 1 : 0);
         if (waysToSplit + (hasProperties || usesPlugin() ? 1 : 0) > 1) {
-            throw new UsageException("choose one of -K, --key-field, and reader properties or --line-reader");
+            throw new UsageException("choose one of -K, " + Objects.requireNonNullElse(fieldFlag, "--key-field")
+                    + ", and reader properties or --line-reader");
         }
         if (usesPlugin() && delimiter != null) {
             throw new UsageException("--line-reader splits the input itself, so it cannot take --delimiter");
         }
-        if ((usesPlugin() || kind == Kind.FILE)
-                && encoding != null
-                && !encoding().isBytes()) {
+        if (!readsPiecemeal() && encoding != null && !encoding().isBytes()) {
             throw new UsageException("--format file and --line-reader take bytes as they are, so not --encoding");
         }
-        if (csvHeaderLine != null && csvHeaderLine < 1) {
-            throw new UsageException("--csv-header-line counts from 1");
+    }
+
+    /** A null flag is one that was not given. */
+    private void onlyWith(@Nullable String flag, Kind... kinds) {
+        if (flag != null && !List.of(kinds).contains(kind)) {
+            throw new UsageException(flag + " needs --format "
+                    + Stream.of(kinds).map(Kind::toString).collect(Collectors.joining(" or ")));
         }
     }
 
-    private void onlyWith(String flag, boolean given, Kind... kinds) {
-        if (given && !List.of(kinds).contains(kind)) {
-            throw new UsageException(
-                    flag + " needs --format " + kinds[0] + (kinds.length > 1 ? " or " + kinds[1] : ""));
+    private Format lines(
+            Map<String, String> properties, RecordFields fields, boolean hasFallbackKey, Consumer<String> notices) {
+        if (!fields.paths().isEmpty()) {
+            return LinesFormat.ofJson(delimiter(), fields);
         }
+        if (keySeparator != null || (likeKcat && properties.isEmpty())) {
+            return LinesFormat.likeKcat(
+                    delimiter(), keySeparator == null ? null : Escapes.toBytes("-K", keySeparator), hasFallbackKey);
+        }
+        return LinesFormat.likeConsoleProducer(delimiter(), reader.syntax(properties, notices));
     }
 
-    private Format lines(Map<String, String> properties, boolean hasFallbackKey, Consumer<String> notices) {
-        if (keyField != null) {
-            return LinesFormat.keyedByMember(framing(), keyField);
-        }
-        if (keySeparator != null) {
-            return LinesFormat.likeKcat(framing(), Escapes.toBytes("-K", keySeparator), hasFallbackKey);
-        }
-        for (String name : properties.keySet()) {
-            if (!ConsoleSyntax.PROPERTIES.contains(name)) {
-                notices.accept(name + " is not a reader property and has no effect; producer settings go after -X");
-            }
-        }
-        if (properties.containsKey("key.separator") && !properties.containsKey("parse.key")) {
-            notices.accept("key.separator has no effect without parse.key=true");
-        }
-        return LinesFormat.likeConsoleProducer(framing(), new ConsoleSyntax(properties));
-    }
-
-    private Framing framing() {
-        return delimiter == null ? Framing.newline() : Framing.delimiter(Escapes.toBytes("--delimiter", delimiter));
-    }
-
-    private @Nullable Character csvSeparator() {
-        if (csvSeparator == null) {
-            return null;
-        }
-        byte[] bytes = Escapes.toBytes("--csv-separator", csvSeparator.equalsIgnoreCase("tab") ? "\t" : csvSeparator);
-        if (bytes.length != 1 || bytes[0] < 0 || "\"\r\n".indexOf(bytes[0]) >= 0) {
-            throw new UsageException("--csv-separator is one ASCII character, such as ';' or '\\t'");
-        }
-        return (char) bytes[0];
+    private byte @Nullable [] delimiter() {
+        return delimiter == null ? null : Escapes.toBytes("--delimiter", delimiter);
     }
 }

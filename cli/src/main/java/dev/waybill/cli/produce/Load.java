@@ -128,7 +128,7 @@ final class Load {
             shell.interrupts().listen(() -> stop.drain("the load was interrupted"));
             long startNs = System.nanoTime();
             unread = new Loader(input, delivery, options.rate(), stop, outcomes)
-                    .run()
+                    .run(options.count())
                     .orElse(null);
             elapsed = Duration.ofNanos(System.nanoTime() - startNs);
         }

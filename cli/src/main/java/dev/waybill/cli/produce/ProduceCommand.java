@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code waybill produce}: checks its flags, runs a {@link Load} and prints the summary. */
@@ -45,8 +46,13 @@ import picocli.CommandLine.Parameters;
 public final class ProduceCommand extends Subcommand {
     private static final Path STANDARD_INPUT = Path.of("-");
 
-    @Parameters(paramLabel = "FILE", description = "Files to send, .gz and .zst too. Default, or '-': standard input.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "Files to send, compressed ones too. Default, or '-': standard input.")
     private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--follow", description = "Keep reading the file as it grows, through rotation and truncation.")
+    private boolean follow;
 
     @Mixin
     private ClusterOptions cluster = new ClusterOptions();
@@ -65,6 +71,7 @@ public final class ProduceCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) throws IOException {
+        formats.choose(!files.isEmpty(), shell.err()::warning);
         Map<String, String> settings = settings(cluster.read(shell.environment(), !sending.sandbox), shell);
         Summary summary = load(shell, settings);
         if (sending.json) {
@@ -83,6 +90,9 @@ public final class ProduceCommand extends Subcommand {
         settings.putIfAbsent("metric.reporters", "");
         tuning.applyTo(settings);
         sending.applyTo(settings, records.topic());
+        if (follow && settings.containsKey(SendOptions.TRANSACTIONAL_ID) && !isResumable()) {
+            throw new UsageException("--follow never ends, so --atomic would never commit; use --resume");
+        }
         UnusedSettings.refuse(settings, given, shell.err()::warning);
         boolean hasServers = !settings.getOrDefault(ClusterOptions.SERVERS, "").isBlank();
         if (sending.sandbox && hasServers) {
@@ -106,6 +116,7 @@ public final class ProduceCommand extends Subcommand {
                 ProducerSettings.maxRecordSize(settings),
                 sending.rejects != null,
                 isResumable() ? new InputDigest() : null,
+                prompting,
                 shell.err()::warning);
         Stop stop = new Stop();
         try (InputStream prompt = prompting ? Prompt.open(shell.interrupts()) : null;
@@ -125,6 +136,9 @@ public final class ProduceCommand extends Subcommand {
     }
 
     private List<Source> sources(InputStream standardInput) throws IOException {
+        if (follow) {
+            return List.of(followed());
+        }
         List<Source> sources = new ArrayList<>();
         for (Path file : files.isEmpty() ? List.of(STANDARD_INPUT) : files) {
             boolean standard = file.equals(STANDARD_INPUT);
@@ -132,6 +146,18 @@ public final class ProduceCommand extends Subcommand {
             refuseAsRejects(standard ? Path.of("/dev/stdin") : file);
         }
         return sources;
+    }
+
+    private Source followed() throws IOException {
+        if (files.size() != 1 || files.contains(STANDARD_INPUT)) {
+            throw new UsageException(
+                    "--follow takes the name of one file; a pipe is read for as long as it is open anyway");
+        }
+        if (!formats.readsPiecemeal()) {
+            throw new UsageException("--follow cannot be combined with --format file or --line-reader");
+        }
+        refuseAsRejects(files.get(0));
+        return Source.followed(files.get(0));
     }
 
     private void refuseAsRejects(Path input) throws IOException {

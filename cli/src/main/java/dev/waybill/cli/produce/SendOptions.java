@@ -47,6 +47,12 @@ final class SendOptions {
     @Option(names = "--rate", paramLabel = "N", description = "Send at most this many records a second.")
     private @Nullable Double rate;
 
+    @Option(
+            names = {"-c", "--count"},
+            paramLabel = "N",
+            description = "Read at most this many records.")
+    private @Nullable Long count;
+
     @Option(names = "--json", description = "Print the summary as one JSON object.")
     boolean json;
 
@@ -56,6 +62,14 @@ final class SendOptions {
             throw new UsageException("--rate is a number above 0");
         }
         return rate == null ? 0 : rate;
+    }
+
+    /** How many records are read at most. */
+    long count() {
+        if (count != null && count < 1) {
+            throw new UsageException("--count (-c) is 1 or more");
+        }
+        return count == null ? Long.MAX_VALUE : count;
     }
 
     /** The name of a resumable load, if this is one. */

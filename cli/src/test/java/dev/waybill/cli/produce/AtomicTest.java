@@ -118,14 +118,17 @@ class AtomicTest {
             child.type("lost\n");
             eventually().until(() -> logged(topic).size() == 1);
             child.kill();
-            Run.piping("behind it\n", into(topic));
+            Run again = Run.piping("behind it\n", into(topic, "--atomic"));
+            assertThat(again.status()).isZero();
             assertThat(committed(topic)).isEmpty();
             Matcher id = Pattern.compile("--transactional-id (\\S+)").matcher(child.err());
             assertThat(id.find()).isTrue();
+            assertThat(again.err()).contains("holds read_committed consumers back", id.group() + " < /dev/null");
 
             Run cleanUp = Run.waybill(into(topic, "--transactional-id", id.group(1)));
 
             assertThat(cleanUp.status()).isZero();
+            assertThat(cleanUp.err()).doesNotContain("holds");
             eventually().until(() -> committed(topic).equals(List.of("behind it")));
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.produce.report.OutcomeCounter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -54,7 +55,8 @@ class ReadBackTest {
     }
 
     private Optional<String> discrepancyIfWritten(long written) {
-        return readBack.discrepancy(new OutcomeCounter.Totals(written, 0, 2 - written, 0, 0, List.of(), List.of()));
+        return readBack.discrepancy(
+                new OutcomeCounter.Totals(written, 0, 2 - written, 0, Map.of(), List.of(), List.of()));
     }
 
     private static ConsumerRecord<byte[], byte[]> stored(String topic, String key, String value) {

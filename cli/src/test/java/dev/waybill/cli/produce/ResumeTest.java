@@ -22,6 +22,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -138,7 +141,58 @@ class ResumeTest {
         assertRefused(Run.piping("a\nB\nc\nd\n", resuming(topic)), "has changed");
         assertRefused(Run.piping("a\n", resuming(topic)), "is shorter");
         assertRefused(Run.piping("a\nb\ncontinued\n", resuming(topic)), "no line end");
-        assertThat(committed(topic)).containsExactly("a", "b", "c");
+        assertThat(Run.piping("a\nb\nc\r\nd\n", resuming(topic)).status()).isZero();
+        assertThat(committed(topic)).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void aLastLineThatIsStillBeingWrittenIsHeldBack() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        Path file = Files.writeString(folder.resolve("log"), "a\nha");
+        // So that the run sees a file that has only just changed, however long it takes to get there.
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().plusSeconds(600)));
+        String[] load = resuming(topic, file.toString());
+
+        Run first = Run.start(InputStream.nullInputStream(), load);
+        eventually().until(() -> first.err().contains("waiting up to"));
+        Files.writeString(file, "l", StandardOpenOption.APPEND);
+
+        assertThat(first.status()).as("%s", first).isZero();
+        assertThat(first.err()).contains("line 2 is held back");
+        assertThat(committed(topic)).containsExactly("a");
+
+        Files.writeString(file, "f\nlast", StandardOpenOption.APPEND);
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(600)));
+        assertThat(Run.waybill(load).status()).isZero();
+        assertThat(committed(topic)).containsExactly("a", "half", "last");
+    }
+
+    @Test
+    void aRefusedElementTakesNoOtherOfItsLineWithItAndHalfARejectIsDropped() throws IOException {
+        String topic = SharedKafka.newTopic(1, Map.of("cleanup.policy", "compact"));
+        Path rejects = Files.writeString(
+                folder.resolve("rejects"), "{\"waybill_rejects\":1,\"value\":1}\n{\"waybill_rejects\":1,\"li");
+        String[] load = resuming(topic, "--format=json", "--key-field=k", "--rejects=" + rejects);
+
+        Run run = Run.piping("[{\"k\":1},{\"k\":null},{\"k\":2}]", load);
+
+        assertThat(run.out()).contains("2 written, 1 not written");
+        assertThat(Run.piping("[{\"k\":1},{\"k\":null},{\"k\":2}]\n{\"k\":3}", load)
+                        .out())
+                .contains("3 written, 1 not written");
+        assertThat(committed(topic)).containsExactly("{\"k\":1}", "{\"k\":2}", "{\"k\":3}");
+        assertThat(Files.readAllLines(rejects)).hasSize(2).allMatch(line -> line.endsWith("}"));
+    }
+
+    @Test
+    void rowsThatAQuoteRanTogetherArePassedOnce() {
+        String topic = SharedKafka.newTopic(1);
+        String table = "a,b\n1,\"x\n2,y\"\n3,z\n";
+        Run.piping(table, resuming(topic, "--format=csv"));
+
+        assertThat(Run.piping(table + "4,w\n", resuming(topic, "--format=csv")).out())
+                .contains("2 written, 2 not written");
+        assertThat(committed(topic)).hasSize(2);
     }
 
     @Test

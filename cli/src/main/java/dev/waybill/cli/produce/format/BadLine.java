@@ -8,4 +8,9 @@ public final class BadLine extends Exception {
     public BadLine(String problem) {
         super(problem, null, false, false);
     }
+
+    /** What is wrong with the line. */
+    String problem() {
+        return String.valueOf(getMessage());
+    }
 }

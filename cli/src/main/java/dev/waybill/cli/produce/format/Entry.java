@@ -33,7 +33,10 @@ public final class Entry {
     /** False if the problem is that no record could be made of the line. */
     public boolean parsed = true;
 
-    /** The line that could not be parsed; null if it was too long to hold. */
+    /** How many rows of input it stands for: more than one if a stray quote has run them together. */
+    public long rows = 1;
+
+    /** The line as it was read; null if it was too long to hold, or if the format has no lines. */
     public final Slice raw = new Slice();
 
     /** An entry with the contents of a Kafka record. */
@@ -54,6 +57,8 @@ public final class Entry {
         timestamp = UNSET;
         problem = null;
         parsed = true;
+        rows = 1;
+        raw.set(null);
     }
 
     void fillFrom(ProducerRecord<byte[], byte[]> record) {

@@ -2,6 +2,7 @@ package dev.waybill.cli.produce.format;
 
 import com.fasterxml.jackson.core.JsonToken;
 import dev.waybill.cli.produce.format.JsonLine.Member;
+import dev.waybill.cli.produce.input.AnyLineEnd;
 import dev.waybill.cli.produce.input.Framing;
 import dev.waybill.cli.produce.input.Slice;
 import java.io.IOException;
@@ -48,29 +49,42 @@ public final class EnvelopeFormat implements Format {
     private static final Set<String> IGNORED =
             Set.of("offset", "tstype", "broker", "file", "line", "outcome", "error", REJECTS_MARK);
 
-    private final Framing framing;
+    private final byte @Nullable [] delimiter;
+    private final RecordFields fields;
     private final boolean keepPartitions;
 
-    /** An envelope's partition is ignored unless {@code keepPartitions}, as it may come from another topic. */
-    public EnvelopeFormat(Framing framing, boolean keepPartitions) {
-        this.framing = framing;
+    /**
+     * The fields are taken from each envelope's value. Its partition is ignored unless {@code keepPartitions}, as it
+     * may come from another topic.
+     */
+    public EnvelopeFormat(byte @Nullable [] delimiter, RecordFields fields, boolean keepPartitions) {
+        this.delimiter = delimiter;
+        this.fields = fields;
         this.keepPartitions = keepPartitions;
     }
 
     @Override
     public Reader open(InputStream in, ReadContext context) throws IOException {
-        return new LineReader(context.encoding().decode(in), framing, EXPANSION, context, new Parser(context));
+        Framing framing = delimiter == null ? new AnyLineEnd() : Framing.delimiter(delimiter);
+        return new LineReader(
+                FormatCheck.refuseUtf16(context.encoding().decode(in), context),
+                framing,
+                EXPANSION,
+                context,
+                new Parser(context));
     }
 
     private final class Parser implements LineReader.Parser {
         private final ReadContext context;
         private final TextCodec codec;
+        private final JsonFields valueFields;
         private final Set<String> noticed = new HashSet<>();
         private boolean noticedSeconds;
 
         Parser(ReadContext context) {
             this.context = context;
             this.codec = new TextCodec(context.encoding());
+            this.valueFields = new JsonFields(fields, codec);
         }
 
         @Override
@@ -94,6 +108,9 @@ public final class EnvelopeFormat implements Format {
             addHeaders(envelope.get("headers"), entry.headers);
             noticeUnknownMembers(envelope.keySet(), entry.id);
             noticeSeconds(entry);
+            if (!valueFields.isEmpty() && !entry.value.isNull()) {
+                valueFields.apply(codec.decode(entry.value), " as the envelope's value", entry);
+            }
             return true;
         }
 
@@ -139,13 +156,10 @@ public final class EnvelopeFormat implements Format {
             return member.isNull() ? null : codec.encode(member.text());
         }
 
-        /** A broker acknowledges such a record, and then deletes it as older than the topic's retention. */
         private void noticeSeconds(Entry entry) {
             if (!noticedSeconds && entry.timestamp >= LEAST_LIKE_SECONDS && entry.timestamp <= MOST_LIKE_SECONDS) {
                 noticedSeconds = true;
-                context.notices()
-                        .accept("the timestamp on line " + entry.id + " looks like seconds, but is sent as"
-                                + " milliseconds: that is in 1970, so the topic's retention may delete it at once");
+                context.notices().accept(Timestamps.looksLikeSeconds(entry.id));
             }
         }
 

@@ -1,15 +1,17 @@
 package dev.waybill.cli.produce.format;
 
+import dev.waybill.cli.produce.input.Encoding;
 import dev.waybill.cli.produce.input.Framing;
 import dev.waybill.cli.produce.input.Lines;
+import dev.waybill.cli.produce.input.Source;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** {@code --format file}: each source is one record, byte for byte, even if it is empty or compressed. */
 public final class FileFormat implements Format {
     @Override
-    public boolean decompresses() {
-        return false;
+    public Source.Unpacking unpacking(Encoding encoding) {
+        return Source.Unpacking.NONE;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.waybill.cli.produce.format;
 
+import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.produce.input.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,9 +15,9 @@ public interface Format {
      */
     Reader open(InputStream in, ReadContext context) throws IOException;
 
-    /** Whether .gz and .zst files are unpacked first. */
-    default boolean decompresses() {
-        return true;
+    /** What is done first about input that is compressed, or is another binary file. */
+    default Source.Unpacking unpacking(Encoding encoding) {
+        return encoding.isBytes() ? Source.Unpacking.BY_NAME : Source.Unpacking.BY_CONTENTS;
     }
 
     /** A cursor over one source's entries. */

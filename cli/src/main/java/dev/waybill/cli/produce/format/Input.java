@@ -1,5 +1,9 @@
 package dev.waybill.cli.produce.format;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.cli.produce.input.FollowedLog;
+import dev.waybill.cli.produce.input.LastLine;
 import dev.waybill.cli.produce.input.Source;
 import dev.waybill.cli.produce.input.Stop;
 import java.io.Closeable;
@@ -19,6 +23,8 @@ public final class Input implements Closeable {
     private final Stop stop;
 
     private Runnable whenIdle = () -> {};
+    private Runnable beforeNextFile = () -> {};
+    private boolean heldBack;
     private int current;
     private @Nullable InputStream stream;
     private Format.@Nullable Reader reader;
@@ -37,6 +43,30 @@ public final class Input implements Closeable {
         whenIdle = work;
     }
 
+    /** Sets what {@link #next} does when one file of a followed log has ended, before the digest starts again. */
+    public void beforeNextFile(Runnable work) {
+        beforeNextFile = work;
+    }
+
+    /** Whether the input is a log that is followed, and so has no end. */
+    public boolean follows() {
+        return sources.get(0).log() != null;
+    }
+
+    /** Starts a followed log at the file whose text, as UTF-8, matches. Returns false if there is none. */
+    public boolean startAt(FollowedLog.Matching text) throws IOException {
+        return requireNonNull(sources.get(0).log()).startAt(decoding(text));
+    }
+
+    /** Whether the text of the file that now has a followed log's name matches. */
+    public boolean liveFileMatches(FollowedLog.Matching text) throws IOException {
+        return requireNonNull(sources.get(0).log()).liveFileMatches(decoding(text));
+    }
+
+    private FollowedLog.Matching decoding(FollowedLog.Matching text) {
+        return raw -> text.test(context.encoding().decode(raw).bytes());
+    }
+
     /**
      * Fills in the next entry, or returns false at the end of the last source.
      *
@@ -44,11 +74,9 @@ public final class Input implements Closeable {
      */
     public boolean next(Entry entry) throws IOException {
         while (!reader().next(entry)) {
-            if (current == sources.size() - 1) {
+            if (!moveToNextFile()) {
                 return false;
             }
-            close();
-            current++;
         }
         entry.id = id(current, entry.id);
         if (entry.parsed) {
@@ -60,10 +88,53 @@ public final class Input implements Closeable {
         return true;
     }
 
+    private boolean moveToNextFile() throws IOException {
+        if (follows()) {
+            beforeNextFile.run();
+            closeFile();
+            if (context.digest() != null) {
+                context.digest().reset();
+            }
+            return true;
+        }
+        if (current == sources.size() - 1) {
+            return false;
+        }
+        if (heldBack) {
+            stop.halt("that line is not finished");
+            throw new Stop.Reached();
+        }
+        closeFile();
+        current++;
+        return true;
+    }
+
+    /** Only a resumable load can come back for the rest of a line. */
+    private LastLine lastLine() {
+        if (follows()) {
+            return LastLine.CUT_OFF;
+        }
+        String place = place(nextId());
+        heldBack = context.digest() != null
+                && sources.get(current)
+                        .isBeingWritten(
+                                stop,
+                                () -> context.notices()
+                                        .accept(place + " has no line end; waiting up to "
+                                                + Source.SETTLING_TIME.toSeconds()
+                                                + " s to see whether the file is still being written"));
+        if (heldBack) {
+            context.notices()
+                    .accept(place + " is held back, since it has no line end and the file may still be"
+                            + " changing; the same command sends it once it is finished");
+        }
+        return heldBack ? LastLine.HELD_BACK : LastLine.COMPLETE;
+    }
+
     private Format.Reader reader() throws IOException {
         if (reader == null) {
-            stream = sources.get(current).open(format.decompresses(), stop, whenIdle);
-            reader = format.open(stream, context);
+            stream = sources.get(current).open(format.unpacking(context.encoding()), stop, whenIdle);
+            reader = format.open(stream, context.withLastLine(this::lastLine));
         }
         return reader;
     }
@@ -106,6 +177,14 @@ public final class Input implements Closeable {
     /** Closes the source that is being read. */
     @Override
     public void close() throws IOException {
+        closeFile();
+        FollowedLog log = sources.get(0).log();
+        if (log != null) {
+            log.close();
+        }
+    }
+
+    private void closeFile() throws IOException {
         Format.Reader openReader = reader;
         InputStream openStream = stream;
         reader = null;

@@ -2,14 +2,15 @@ package dev.waybill.cli.produce.format;
 
 import dev.waybill.cli.produce.input.Slice;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** {@code -K}, as in kcat: a line without the separator is all value, and an empty line is skipped. */
+/** Lines as kcat reads them: a line without the separator is all value, and an empty line is skipped. */
 final class KcatSyntax implements LineReader.Parser {
-    private final byte[] separator;
+    private final byte @Nullable [] separator;
     private final Consumer<String> notices;
     private boolean noticed;
 
-    KcatSyntax(byte[] separator, Consumer<String> notices) {
+    KcatSyntax(byte @Nullable [] separator, Consumer<String> notices) {
         this.separator = separator;
         this.notices = notices;
     }
@@ -18,6 +19,10 @@ final class KcatSyntax implements LineReader.Parser {
     public boolean parse(Slice line, Entry entry) {
         if (line.length() == 0) {
             return false;
+        }
+        if (separator == null) {
+            entry.value.set(line.array(), line.start(), line.end());
+            return true;
         }
         int at = line.find(separator, line.start());
         if (at >= 0) {

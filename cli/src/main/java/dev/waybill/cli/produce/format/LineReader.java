@@ -2,6 +2,7 @@ package dev.waybill.cli.produce.format;
 
 import dev.waybill.cli.produce.input.Encoding;
 import dev.waybill.cli.produce.input.Framing;
+import dev.waybill.cli.produce.input.LastLine;
 import dev.waybill.cli.produce.input.Lines;
 import dev.waybill.cli.produce.input.Slice;
 import java.io.IOException;
@@ -12,6 +13,7 @@ public final class LineReader implements Format.Reader {
     private static final byte[] CR = {'\r'};
 
     private final Lines lines;
+    private final Framing framing;
     private final boolean converted;
     private final ReadContext context;
     private final Parser parser;
@@ -21,11 +23,18 @@ public final class LineReader implements Format.Reader {
     public interface Parser {
         /** Fills in {@code entry}, which is clear, or returns false for a line that is meant to be skipped. */
         boolean parse(Slice line, Entry entry) throws BadLine;
+
+        /** May add to what is said of a bad line, which reaches as far as {@code lastLine}. */
+        default void explain(Entry entry, long lastLine) {}
+
+        /** Is told that the input has ended, and throws if it must not end here. */
+        default void finish() throws IOException {}
     }
 
     /** For {@code expansion} see {@link ReadContext#lineLimit}. */
     public LineReader(Encoding.Decoded in, Framing framing, int expansion, ReadContext context, Parser parser) {
-        this.lines = new Lines(in.bytes(), framing, context.lineLimit(expansion), context.digest());
+        this.lines = new Lines(in.bytes(), framing, context.lineLimit(expansion), context.digest(), context.lastLine());
+        this.framing = framing;
         this.converted = in.converted();
         this.context = context;
         this.parser = parser;
@@ -38,23 +47,32 @@ public final class LineReader implements Format.Reader {
             if (lookForCr) {
                 noticeCr();
             }
-            entry.clear();
-            entry.id = lines.number();
-            try {
-                if (parser.parse(checkedLine(), entry)) {
-                    return true;
-                }
-            } catch (BadLine e) {
-                entry.unparseable(lines.line(), e.getMessage() + extent());
-                return true;
-            } catch (OutOfMemoryError e) {
-                // Parsing takes several times a line's size. The line has been taken, so it must get a verdict.
-                entry.clear();
-                entry.unparseable(lines.line(), "too large to parse in this heap: " + lines.length() + " bytes");
+            if (framing.foundRecord() && parse(entry)) {
                 return true;
             }
         }
+        if (lines.ending() == LastLine.COMPLETE) {
+            parser.finish();
+        }
         return false;
+    }
+
+    private boolean parse(Entry entry) {
+        Slice line = lines.line();
+        entry.clear();
+        entry.id = lines.number();
+        try {
+            boolean isRecord = parser.parse(checkedLine(), entry);
+            entry.raw.set(line.array(), line.start(), line.end());
+            return isRecord;
+        } catch (BadLine e) {
+            entry.unparseable(line, e.problem());
+        } catch (OutOfMemoryError e) {
+            // Parsing takes several times a line's size. The line has been taken, so it must get a verdict.
+            entry.unparseable(line, "too large to parse in this heap: " + lines.length() + " bytes");
+        }
+        parser.explain(entry, lines.nextNumber() - 1);
+        return true;
     }
 
     private void noticeCr() {
@@ -69,16 +87,13 @@ public final class LineReader implements Format.Reader {
         if (line.isNull()) {
             throw new BadLine(context.tooLarge(lines.length()));
         }
+        if (lines.ending() == LastLine.CUT_OFF) {
+            throw new BadLine("cut off without a line end when the file was rotated or truncated");
+        }
         if (converted && line.find(UNDECODABLE, line.start()) >= 0) {
             throw TextCodec.undecodable();
         }
         return line;
-    }
-
-    /** A stray quote makes one row of many lines, and the user should know how many. */
-    private String extent() {
-        long last = lines.nextNumber() - 1;
-        return last > lines.number() ? " (a quoted cell carries this row on to line " + last + ")" : "";
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.waybill.cli.produce.format;
 
 import dev.waybill.cli.produce.input.BulkInput;
+import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.produce.input.Source;
 import dev.waybill.cli.shell.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +28,12 @@ public final class PluginFormat implements Format {
             throw new UsageException("--line-reader " + className + " is not a " + RecordReader.class.getName());
         }
         this.properties = Map.copyOf(properties);
+    }
+
+    /** Only the reader knows what its input should look like. */
+    @Override
+    public Source.Unpacking unpacking(Encoding encoding) {
+        return Source.Unpacking.BY_NAME;
     }
 
     @Override

@@ -18,6 +18,11 @@ public interface Framing {
         return 1;
     }
 
+    /** False if what was just found only stands between records, as the commas of a JSON array do. */
+    default boolean foundRecord() {
+        return true;
+    }
+
     /** Whether a CR that no LF follows is data, which may surprise the owner of a file from an old Mac. */
     default boolean keepsLoneCr() {
         return false;

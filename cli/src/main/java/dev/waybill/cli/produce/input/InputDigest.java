@@ -1,5 +1,7 @@
 package dev.waybill.cli.produce.input;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class InputDigest {
     private final MessageDigest digest;
     private long length;
+    private long lengthBeforeLineEnd;
     private long mark = -1;
     private @Nullable String hashAtMark;
 
@@ -31,6 +34,37 @@ public final class InputDigest {
         }
         digest.update(bytes, offset + beforeMark, count - beforeMark);
         length += count;
+    }
+
+    void endLine(int terminatorLength) {
+        lengthBeforeLineEnd = length - terminatorLength;
+    }
+
+    /** Starts again with no bytes. */
+    public void reset() {
+        digest.reset();
+        length = 0;
+        lengthBeforeLineEnd = 0;
+        mark = -1;
+        hashAtMark = null;
+    }
+
+    /** Reads on until the length is {@code wanted}, and says whether the hash is then {@code hash}. */
+    public boolean reaches(InputStream in, long wanted, String hash) throws IOException {
+        byte[] chunk = new byte[64 * 1024];
+        while (length < wanted) {
+            int count = in.read(chunk, 0, (int) Math.min(chunk.length, wanted - length));
+            if (count < 0) {
+                return false;
+            }
+            add(chunk, 0, count);
+        }
+        return hash().equals(hash);
+    }
+
+    /** The number of bytes before the terminator of the latest line. */
+    public long lengthBeforeLineEnd() {
+        return lengthBeforeLineEnd;
     }
 
     /** The number of bytes so far. */

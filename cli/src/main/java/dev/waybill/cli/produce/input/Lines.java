@@ -3,6 +3,7 @@ package dev.waybill.cli.produce.input;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +17,27 @@ public final class Lines {
     private final Framing framing;
     private final int limit;
     private final @Nullable InputDigest digest;
+    private final Supplier<LastLine> lastLine;
     private final Slice line = new Slice();
 
     private byte[] buffer = new byte[CHUNK];
     private int start;
     private int end;
     private boolean ended;
+    private LastLine ending = LastLine.COMPLETE;
     private long length;
     private long number;
     private long nextNumber = 1;
 
     /** Lines of up to {@code limit} bytes are held. Each byte passed, held or not, goes into the digest. */
     public Lines(InputStream in, Framing framing, int limit, @Nullable InputDigest digest) {
+        this(in, framing, limit, digest, () -> LastLine.COMPLETE);
+    }
+
+    /** The same, where {@code lastLine} is asked about a last line that has no terminator. */
+    public Lines(
+            InputStream in, Framing framing, int limit, @Nullable InputDigest digest, Supplier<LastLine> lastLine) {
+        this.lastLine = lastLine;
         this.in = in;
         this.framing = framing;
         this.limit = limit;
@@ -64,6 +74,11 @@ public final class Lines {
         return nextNumber;
     }
 
+    /** What became of a last line without a terminator, once that has been reached. */
+    public LastLine ending() {
+        return ending;
+    }
+
     private boolean nextFromStream() throws IOException {
         long dropped = 0;
         while (!ended) {
@@ -83,6 +98,11 @@ public final class Lines {
         if (start == end && dropped == 0) {
             return false;
         }
+        ending = framing.foundRecord() ? lastLine.get() : LastLine.COMPLETE;
+        if (ending == LastLine.HELD_BACK) {
+            start = end;
+            return false;
+        }
         take(end, 0, dropped);
         return true;
     }
@@ -97,6 +117,9 @@ public final class Lines {
         number = nextNumber;
         nextNumber += framing.linesSpanned();
         pass(after);
+        if (digest != null) {
+            digest.endLine(terminatorLength);
+        }
     }
 
     private void pass(int to) {

@@ -1,9 +1,8 @@
 package dev.waybill.cli.produce.input;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.waybill.cli.shell.Text;
 import dev.waybill.cli.shell.UsageException;
-import java.io.EOFException;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,20 +10,40 @@ import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Locale;
+import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One file, or standard input. */
 public final class Source {
 
+    /** How long a file must have stayed as it is before a last line without a line end counts as finished. */
+    public static final Duration SETTLING_TIME = Duration.ofSeconds(5);
+
+    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final String name;
     private final @Nullable InputStream given;
     private final OptionalLong size;
     private final AtomicLong bytesRead = new AtomicLong();
 
-    private Source(String name, @Nullable InputStream given, OptionalLong size) {
+    private final @Nullable FollowedLog log;
+    private boolean compressed;
+
+    /** What is done about input that is not plain text. */
+    public enum Unpacking {
+        /** Nothing. */
+        NONE,
+        /** A file named .gz or .zst is decompressed. */
+        BY_NAME,
+        /** Compressed input is decompressed, whatever its name, and other binary files are refused. */
+        BY_CONTENTS
+    }
+
+    private Source(String name, @Nullable InputStream given, OptionalLong size, @Nullable FollowedLog log) {
+        this.log = log;
         this.name = name;
         this.given = given;
         this.size = size;
@@ -32,7 +51,7 @@ public final class Source {
 
     /** Standard input, or the prompt that stands in for it. */
     public static Source standardInput(InputStream in) {
-        return new Source("standard input", in, OptionalLong.empty());
+        return new Source("standard input", in, OptionalLong.empty(), null);
     }
 
     /** Checks now that the file can be read, so that a mistyped third name does not follow two loaded files. */
@@ -44,7 +63,10 @@ public final class Source {
             }
             path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
             return new Source(
-                    path.toString(), null, file.isRegularFile() ? OptionalLong.of(file.size()) : OptionalLong.empty());
+                    path.toString(),
+                    null,
+                    file.isRegularFile() ? OptionalLong.of(file.size()) : OptionalLong.empty(),
+                    null);
         } catch (IOException e) {
             // A second setting after one -X lands here. A folder such as day=5 is no setting.
             boolean setting = path.toString().matches("(?s)\\w+(\\.\\w+)+=.*");
@@ -56,12 +78,25 @@ public final class Source {
         }
     }
 
+    /** A file that is read as it grows, and then the files that take its place. */
+    public static Source followed(Path path) {
+        if (file(path).size.isEmpty() || FileType.ofName(path.toString()) != null) {
+            throw new UsageException("--follow needs a regular file that is not compressed, which " + path + " is not");
+        }
+        return new Source(path.toString(), null, OptionalLong.empty(), new FollowedLog(path));
+    }
+
+    /** The series of files, if this source is followed. */
+    public @Nullable FollowedLog log() {
+        return log;
+    }
+
     /** The name to show. */
     public String name() {
         return name;
     }
 
-    /** The size on disk; empty for a pipe. */
+    /** The size on disk; empty for a pipe or a followed file. */
     public OptionalLong size() {
         return size;
     }
@@ -74,33 +109,79 @@ public final class Source {
     /**
      * Opens the source. Once a stop is requested, reading it throws {@link Stop.Reached}.
      *
-     * @param decompress whether a name that ends in .gz or .zst is taken at its word
      * @param whenIdle run on the reading thread, several times a second, while a pipe is silent
      */
-    public InputStream open(boolean decompress, Stop stop, Runnable whenIdle) throws IOException {
-        InputStream raw = size.isPresent() ? new Raw() : new PipeInput(new Raw(), stop, whenIdle);
+    public InputStream open(Unpacking unpacking, Stop stop, Runnable whenIdle) throws IOException {
+        InputStream raw;
+        if (log != null) {
+            raw = log.open(stop, whenIdle);
+        } else {
+            raw = size.isPresent() ? new Raw() : new PipeInput(new Raw(), stop, whenIdle);
+        }
         try {
-            InputStream plain = decompress ? decompressed(raw) : raw;
+            InputStream plain = switch (unpacking) {
+                case NONE -> raw;
+                case BY_NAME -> unpackedByName(raw);
+                case BY_CONTENTS -> unpackedByContents(raw);
+            };
             return size.isPresent() ? new FileInput(plain, stop) : plain;
-        } catch (IOException e) {
+        } catch (IOException | UsageException e) {
             raw.close();
             throw e;
         }
     }
 
-    private InputStream decompressed(InputStream raw) throws IOException {
-        String lowerCase = name.toLowerCase(Locale.ROOT);
-        if (lowerCase.endsWith(".gz")) {
-            return new WholeGzipInput(raw);
+    private InputStream unpackedByName(InputStream raw) throws IOException {
+        FileType type = FileType.ofName(name);
+        return type == FileType.GZIP || type == FileType.ZSTD ? decompressed(type, raw) : raw;
+    }
+
+    private InputStream unpackedByContents(InputStream raw) throws IOException {
+        PeekableInput in = new PeekableInput(raw);
+        FileType found = FileType.ofContents(in);
+        FileType type = found == null ? FileType.ofName(name) : found;
+        if (type != null && type.isReadable() && log == null) {
+            in = new PeekableInput(decompressed(type, in));
+            type = FileType.ofContents(in);
         }
-        if (!lowerCase.endsWith(".zst")) {
-            return raw;
+        if (type != null) {
+            in.close();
+            throw type.refusal(name);
         }
-        if (size.equals(OptionalLong.of(0))) {
-            // Even empty input compresses to a few bytes, but the decoder takes none for a clean end.
-            throw new EOFException("the file is truncated to nothing");
+        return in;
+    }
+
+    private InputStream decompressed(FileType type, InputStream packed) throws IOException {
+        compressed = true;
+        return Decompression.open(type, packed, size.isPresent() ? Path.of(name) : null);
+    }
+
+    /**
+     * Whether a file that has been read to its end is still being written. If it was changed within the {@link
+     * #SETTLING_TIME}, this watches it for the rest of that time, and first runs {@code beforeWaiting}.
+     */
+    public boolean isBeingWritten(Stop stop, Runnable beforeWaiting) {
+        if (size.isEmpty() || compressed) {
+            return false;
         }
-        return new ZstdInputStreamNoFinalizer(raw);
+        File file = new File(name);
+        long ageMs = Math.max(0, System.currentTimeMillis() - file.lastModified());
+        long deadlineNs = System.nanoTime()
+                + SETTLING_TIME
+                        .minusMillis(Math.min(ageMs, SETTLING_TIME.toMillis()))
+                        .toNanos();
+        for (boolean first = true; file.length() == bytesRead(); first = false) {
+            if (System.nanoTime() - deadlineNs >= 0) {
+                return false;
+            }
+            if (first) {
+                beforeWaiting.run();
+            }
+            if (stop.await(POLL_NS)) {
+                break;
+            }
+        }
+        return true;
     }
 
     /** Opens at its first read: opening a named pipe waits for a writer, and only a read's wait can be stopped. */

@@ -19,11 +19,19 @@ public record Cause(Outcome outcome, String kind, String words) {
         words = words.length() > LONGEST ? words.substring(0, words.offsetByCodePoints(LONGEST, -1)) + "..." : words;
     }
 
-    /** A problem found here, before sending. Whatever follows a colon is a particular. */
+    /** Whether the record was over a limit on size, the producer's or the topic's. */
+    boolean tooLarge() {
+        return words.startsWith("too large") || words.contains("_TOO_LARGE") || words.contains("max.request.size");
+    }
+
+    /** A problem found here, before sending. Whatever follows a colon, or else a bracket, is a particular. */
     public static Cause local(String problem) {
         int colon = problem.indexOf(": ");
+        int particulars = colon < 0 ? problem.indexOf(" (") : colon;
         return new Cause(
-                Outcome.NOT_WRITTEN, withoutDigits(colon < 0 ? problem : problem.substring(0, colon)), problem);
+                Outcome.NOT_WRITTEN,
+                withoutDigits(particulars < 0 ? problem : problem.substring(0, particulars)),
+                problem);
     }
 
     /** The producer's verdict. An error that carries none was thrown before the record was accepted. */

@@ -4,18 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.input.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
 /** Writes records as the envelopes that {@code --format jsonl} reads: text as text, anything else in Base64. */
 public final class Envelopes {
-    private static final JsonFactory JSON =
-            JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .build();
 
     private Envelopes() {}
 
@@ -30,6 +37,16 @@ public final class Envelopes {
             throw new UncheckedIOException(e);
         }
         return bytes.toString(UTF_8);
+    }
+
+    /** Whether the stream starts with a whole JSON object. It is left open. */
+    static boolean isWhole(InputStream in) throws IOException {
+        try (JsonParser json = JSON.createParser(in)) {
+            json.nextToken();
+            return json.skipChildren().currentToken() == JsonToken.END_OBJECT;
+        } catch (JsonProcessingException e) {
+            return false;
+        }
     }
 
     static JsonGenerator generator(OutputStream out) throws IOException {

@@ -7,6 +7,7 @@ import dev.waybill.delivery.Outcome;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class OutcomeCounter {
     private long writtenEarlier;
     private long notWritten;
     private long unknown;
-    private long saved;
+    private final Map<Rejects.Saved, Long> saved = new EnumMap<>(Rejects.Saved.class);
 
     /**
      * The failures of one kind.
@@ -46,7 +47,7 @@ public final class OutcomeCounter {
      * The counts at one moment.
      *
      * @param writtenEarlier how many of {@code written} were the work of earlier runs
-     * @param saved how many records went to the rejects file
+     * @param saved how many records went to the rejects file, in each form
      * @param causes in the order of their first lines
      * @param errors what went wrong apart from any one line
      */
@@ -55,7 +56,7 @@ public final class OutcomeCounter {
             long writtenEarlier,
             long notWritten,
             long unknown,
-            long saved,
+            Map<Rejects.Saved, Long> saved,
             List<Count> causes,
             List<String> errors) {}
 
@@ -68,6 +69,17 @@ public final class OutcomeCounter {
     /** Has each rejected line saved from now on. */
     public synchronized void saveTo(Rejects file) {
         rejects = file;
+    }
+
+    /** Lets the rejects file replace an earlier one, once the load can no longer turn out to be a usage error. */
+    public synchronized void startRejects() {
+        if (rejects != null) {
+            try {
+                rejects.start();
+            } catch (IOException e) {
+                giveUpSaving(rejects, e);
+            }
+        }
     }
 
     /** Counts records that are in the log for good. */
@@ -83,14 +95,13 @@ public final class OutcomeCounter {
 
     /** Counts one line as failed, and saves it. */
     public synchronized void reject(Entry entry, Cause cause) {
-        failed(1, entry.id, cause);
+        failed(entry.rows, entry.id, cause);
         if (failFast) {
             stop.halt("a line failed, and --fail-fast was given");
         }
         if (rejects != null) {
             try {
-                rejects.add(entry, cause);
-                saved++;
+                saved.merge(rejects.add(entry, cause), entry.rows, Long::sum);
             } catch (IOException e) {
                 giveUpSaving(rejects, e);
             }
@@ -141,6 +152,7 @@ public final class OutcomeCounter {
     public synchronized Totals totals() {
         List<Count> ordered = new ArrayList<>(causes.values());
         ordered.sort(Comparator.comparingLong(Count::firstId));
-        return new Totals(written, writtenEarlier, notWritten, unknown, saved, ordered, List.copyOf(errors));
+        return new Totals(
+                written, writtenEarlier, notWritten, unknown, new EnumMap<>(saved), ordered, List.copyOf(errors));
     }
 }

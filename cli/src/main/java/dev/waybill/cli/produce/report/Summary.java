@@ -65,10 +65,21 @@ public record Summary(
             out.println("  reading stopped at " + input.place(unread.id) + " because " + unread.reason
                     + "; any more input is unread");
         }
-        if (totals.saved() > 0) {
-            out.println("  " + totals.saved() + " saved in " + rejects + ", which --format jsonl can send again"
-                    + (totals.unknown() > 0 ? "; that can duplicate those whose outcome is UNKNOWN" : ""));
-        }
+        totals.saved().forEach((form, count) -> out.println("  " + count + " " + advice(form)));
+    }
+
+    private String advice(Rejects.Saved form) {
+        return switch (form) {
+            case RECORD ->
+                "saved in " + rejects + ", which --format jsonl can send again"
+                        + (totals.unknown() > 0 ? "; that can duplicate those whose outcome is UNKNOWN" : "");
+            case OVERSIZED ->
+                "saved in " + rejects + " but too large to send again, until max.request.size and the"
+                        + " topic's max.message.bytes allow it";
+            case RAW -> "kept in " + rejects + " as unparsed text, under raw_base64; decode and mend it to send it";
+            case NUMBER_ONLY ->
+                "too large to keep, so " + rejects + " has only the line number; take it from the input";
+        };
     }
 
     /** One cause, with its count and first line. */

@@ -18,7 +18,7 @@ public final class Loader {
     private final RateLimiter rateLimiter;
     private final Stop stop;
     private final OutcomeCounter outcomes;
-    private boolean anyTaken;
+    private long taken;
 
     /** A {@code rate} of 0 records a second means no limit. */
     public Loader(Input input, Delivery delivery, double rate, Stop stop, OutcomeCounter outcomes) {
@@ -30,29 +30,31 @@ public final class Loader {
     }
 
     /**
+     * Reads at most {@code most} entries, and then treats the input as ended.
      * Runs until each line that was read has its verdict, and says where reading stopped if that was before the end.
      *
      * @throws UsageException only if no line has been counted
      */
-    public Optional<Unread> run() {
+    public Optional<Unread> run(long most) {
         boolean ended = false;
         try {
             delivery.begin(input);
-            ended = deliverAll();
+            ended = deliverAll(most);
         } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
-            if (e instanceof UsageException usage && !anyTaken) {
+            if (e instanceof UsageException usage && taken == 0) {
                 throw usage;
             }
             note(e);
         }
         delivery.finish(ended);
+        outcomes.startRejects();
         return ended ? Optional.empty() : Optional.of(new Unread(input.nextId(), stop.reason()));
     }
 
-    private boolean deliverAll() throws IOException {
+    private boolean deliverAll(long most) throws IOException {
         Entry entry = new Entry();
         while (!stop.isHalted()) {
-            if (!input.next(entry)) {
+            if (taken == most || !input.next(entry)) {
                 return true;
             }
             String problem = entry.problem;
@@ -62,7 +64,9 @@ public final class Loader {
             } else {
                 delivery.refuse(entry, problem);
             }
-            anyTaken = true;
+            if (taken++ == 0) {
+                outcomes.startRejects();
+            }
         }
         return false;
     }

@@ -20,6 +20,7 @@ class CsvFormatTest {
                 "\ufeffsku;price\r\n007;19.90\r\n8;1,50\r\n",
                 "sku\tprice\r007\t19.90\r8\t1,50\r",
                 "\"sku\",\"price\"\n\"007\",\"19.90\"\n\"8\",\"1,50\"\n",
+                "sku|price\n007|19.90\n8|1,50\n",
                 "sep=|\r\nsku|price\r\n007|19.90\r\n8|1,50\r\n",
                 "\n,\nsku,price\n\n007,19.90\n,\n  \n8,\"1,50\"\n\n",
                 "sku,price,,\n007,19.90,,\n8,\"1,50\",,\n"
@@ -94,7 +95,11 @@ class CsvFormatTest {
                 .containsExactly(
                         "{'key':null,'value':'{`a`:` x\\\\r\\\\ny`,`b`:`5\\\\` nail `}'}",
                         "{'key':null,'value':'{`a`:`3`,`b`:`4`}'}");
-        assertThat(preview.summary()).contains("at line 4: too few cells", "2 failed, first at line 5: a quote");
+        assertThat(preview.summary())
+                .contains(
+                        "at line 4: too few cells",
+                        "1 failed, at line 5: a quote",
+                        "2 failed, first at line 7: a quote");
     }
 
     @Test
@@ -105,9 +110,123 @@ class CsvFormatTest {
         assertThat(preview.notices()).contains("spaces around them");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 300_000})
+    void theRowsBehindAQuoteThatNeverClosesAreCountedHoweverMany(int later) {
+        String table = "a,b\n1,2\n3,\"open\n" + "4,5\r\n".repeat(later);
+
+        assertThat(csv(table).summary())
+                .contains(
+                        "1 would be sent, " + (later + 1) + " would not",
+                        "opens on line 3",
+                        "on to line " + (later + 3));
+        assertThat(csv(table, "--csv-quote", "none", "-c", "4").values())
+                .hasSize(4)
+                .contains("{'a':'4','b':'5'}");
+    }
+
     @Test
-    void aStrayQuoteSaysHowManyLinesItTook() {
-        assertThat(csv("a,b\n1,2\n3,\"open\n4,5\n6,7\n").summary()).contains("at line 3", "on to line 5");
+    void quotesAreDataInTsvAndRowsThatTheyWouldJoinInCsvAreReported() {
+        String table = "id\ttitle\tyear\n1\t\"Heroes\t1977\n2\tLow\t1977\n3\tSingle 12\"\t1978\n";
+
+        Preview tsv = Preview.of(table, "--format", "tsv", "--key-field", "title");
+        assertThat(tsv.records())
+                .extracting(record -> record.substring(8, record.indexOf("',")))
+                .containsExactly("`Heroes", "Low", "Single 12`");
+        assertThat(tsv.status()).isZero();
+        assertThat(csv(table).summary())
+                .contains("0 would be sent, 3 would not", "quote on line 2", "on to line 4", "--csv-quote none");
+        assertThat(csv(table, "--csv-quote", "none").values()).isEqualTo(tsv.values());
+        assertThat(csv(table, "--csv-quote", "\"").summary()).contains("1 would be sent, 0 would not");
+    }
+
+    @Test
+    void anAddressOnTwoLinesIsOneCell() {
+        assertThat(csv("id,address,zip\n1,\"Main St, 5\nSpringfield, IL\",62701\n")
+                        .summary())
+                .contains("1 would be sent, 0 would not");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"1,alice,10\n2,bob,20\n", "alice,NY\nbob,NY\n", "a@b.org,x\nc@d.org,y\n", "2024-01-31,tea\n"})
+    void aFirstRowThatLooksLikeDataIsPointedOut(String table) {
+        assertThat(csv(table).notices()).contains("line 1", "--csv-columns", "--csv-skip 0");
+        assertThat(csv(table, "--csv-skip", "0").notices()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"1,alice\n2,bob\n", "1;alice\r\n2;bob", "sep=;\n1;alice\n2;bob\n", "ID,Name\n1,alice\n2,bob\n"})
+    void columnsCanBeNamedByFlag(String table) {
+        assertThat(csv(table, "--csv-columns", "id, name").values())
+                .containsExactly("{'id':'1','name':'alice'}", "{'id':'2','name':'bob'}");
+    }
+
+    @Test
+    void skippedLinesMayHoldAnythingAndEndAllGuessing() {
+        assertThat(csv("\"open\r\nx,y\r\nTitle,\r\n1,2\r\n", "--csv-skip", "2").values())
+                .containsExactly("{'Title':'1','column2':'2'}");
+    }
+
+    @Test
+    void aHeaderWithUnnamedColumnsOrSpacesIsNoTitle() {
+        assertThat(csv("id,name,,\n1,al,x,y\n2,bo,z,w\n").values())
+                .hasSize(2)
+                .startsWith("{'id':'1','name':'al','column3':'x','column4':'y'}");
+        assertThat(csv("id,name,,\na,al,x,y\nb,bo,z,w\n").values()).hasSize(2);
+        assertThat(csv("id, name, city\n\n1,al,Rome\n2,bo,Oslo\n").values())
+                .hasSize(2)
+                .startsWith("{'id':'1',' name':'al',' city':'Rome'}");
+        assertThat(csv("id, name, city\n\na,al,Rome\nb,bo,Oslo\n").values()).hasSize(2);
+        assertThat(csv("Report,March,,\nid,name,a,b\n1,al,x,y\n").notices()).contains("skipped line 1 as a title");
+    }
+
+    @Test
+    void repeatedNamesAreNumbered() {
+        Preview preview = csv("id,n,n\n1,2,3\n");
+
+        assertThat(preview.values()).containsExactly("{'id':'1','n':'2','n_2':'3'}");
+        assertThat(preview.notices()).contains("n_2");
+        assertThat(csv("n,n,n_2,,column4\n1,2,3,4,5\n").values())
+                .containsExactly("{'n':'1','n_3':'2','n_2':'3','column4_2':'4','column4':'5'}");
+    }
+
+    @Test
+    void anyOneCharacterSeparates() {
+        assertThat(csv("a§b\n1§\"x§\ny\"\n", "--csv-separator", "§").values())
+                .containsExactly("{'a':'1','b':'x§\\\\ny'}");
+    }
+
+    @Test
+    void aVeryWideHeaderIsReadAndAVeryLongOneIsRefusedAtItsLimit() {
+        String wide = "n,".repeat(99_999) + "n\n" + "1,".repeat(99_999) + "2\n";
+
+        assertThat(csv(wide, "-Xmax.request.size=2000000").run().out())
+                .contains("n_100000\\\":\\\"2", "1 would be sent");
+        assertThat(csv(("x".repeat(150_000) + ",").repeat(10) + "\n1\n").notices())
+                .contains("header on line 1: too large", "max.request.size");
+        assertThat(csv(("x".repeat(150_000) + ",").repeat(30) + "\n1\n").notices())
+                .contains("within 4 MiB");
+    }
+
+    @Test
+    void typedCellsKeepTheirDigitsAndOneThatDoesNotFitIsABadLine() {
+        Preview preview = csv(
+                "id,price,ok,note\n007,19.90,TRUE,NULL\n+8, .50 ,no,x\nNULL,1e3,0,\n9,\"1,50\",1,\n1.5,1,1,\n,1,1,\n",
+                "--csv-types",
+                "ID:long,price:decimal,ok:boolean",
+                "--csv-null",
+                "NULL");
+
+        assertThat(preview.values())
+                .containsExactly(
+                        "{'id':7,'price':19.90,'ok':true,'note':null}",
+                        "{'id':8,'price':0.50,'ok':false,'note':'x'}",
+                        "{'id':null,'price':1e3,'ok':false,'note':''}");
+        assertThat(preview.summary())
+                .contains(
+                        "at line 5: column price is not a number", "\"1,50\"", "2 failed, first at line 6: column id");
     }
 
     @Test
@@ -123,7 +242,7 @@ class CsvFormatTest {
     @Test
     void aHeaderThatCannotServeIsAUsageError() {
         assertThat(csv("a,b\n1,2\n", "--key-field", "c").notices()).contains("none of the columns: a, b");
-        assertThat(csv("a,a\n1,2\n").notices()).contains("two columns named \"a\"");
+        assertThat(csv("a,b\n1,2\n", "--csv-types", "c:long").notices()).contains("--csv-types c matches none");
     }
 
     @Test

@@ -90,6 +90,16 @@ class LinesFormatTest {
     }
 
     @Test
+    void kcatsFilesAreRecordsUnlessSplitAndItsCountEndsTheInput() throws IOException {
+        String file = Files.writeString(folder.resolve("in"), "a\n\nb\nc\n").toString();
+        Run counted = Run.waybill("-P", "--dry-run", "-l", "-c", "2", file);
+
+        assertThat(new Preview(counted).values()).containsExactly("a", "b");
+        assertThat(counted.status()).isZero();
+        assertThat(Preview.of("", "-P", file).values()).containsExactly("a\\n\\nb\\nc\\n");
+    }
+
+    @Test
     void aLineWithoutItsKeyIsCountedAndTheRestGoOn() {
         Preview preview = Preview.of("a\t1\nnone\nb\t2\nnor\n", "--property", "parse.key=true");
 
@@ -252,6 +262,18 @@ class LinesFormatTest {
             --property null.marker=:              | must differ
             --property headers.separator=(        | not a regular expression
             --rate 0                              | above 0
+            --key-field a --key-field b           | only once
+            --property parse.keys=true            | has no effect
+            --property key.separator=:            | without parse.key=true
+            -X linger.mss=5                       | has no effect
+            -X value.serializer=a.JsonSerializer  | cannot be used
+            -X value.schema={}                    | value.schema is not a producer setting
+            --csv-null x                          | needs --format csv or tsv
+            --format csv --csv-types a:money      | NAME:TYPE
+            --format tsv --csv-separator ;        | means tabs
+            --time-zone UTC                       | has no effect
+            --follow                              | the name of one file
+            -c 0                                  | 1 or more
             -t a/b                                | a topic's name is
             -t t --resume r --atomic              | cannot be combined
             --resume r                            | needs a name and --topic

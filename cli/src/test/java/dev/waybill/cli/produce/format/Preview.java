@@ -28,6 +28,14 @@ record Preview(Run run) {
                 .toList();
     }
 
+    /** The values alone, with ' for ". */
+    List<String> values() {
+        return records().stream()
+                .map(record -> record.substring(record.lastIndexOf("'value':'") + 9, record.length() - 2)
+                        .replace('`', '\''))
+                .toList();
+    }
+
     String summary() {
         return run.out().substring(Math.max(0, run.out().indexOf("dry run: ")));
     }

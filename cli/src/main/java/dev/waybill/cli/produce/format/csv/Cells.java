@@ -10,6 +10,7 @@ import dev.waybill.cli.produce.format.BadLine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Splits one row into its cells, unquoted and otherwise unchanged. */
 final class Cells {
@@ -19,13 +20,33 @@ final class Cells {
                     .build())
             .build();
 
+    private final char separator;
+    private final @Nullable Character quote;
     private final CsvSchema schema;
 
-    Cells(char separator) {
-        schema = CsvSchema.emptySchema().withColumnSeparator(separator);
+    /** Without a {@code quote}, every separator ends a cell. */
+    Cells(char separator, @Nullable Character quote) {
+        this.separator = separator;
+        this.quote = quote;
+        this.schema = CsvSchema.emptySchema().withColumnSeparator(separator).withQuoteChar(quote == null ? '"' : quote);
+    }
+
+    /** The cells of a line in which quotes mean nothing. */
+    List<String> unquoted(String line) {
+        List<String> cells = new ArrayList<>();
+        int start = 0;
+        for (int end = line.indexOf(separator); end >= 0; end = line.indexOf(separator, start)) {
+            cells.add(line.substring(start, end));
+            start = end + 1;
+        }
+        cells.add(line.substring(start));
+        return cells;
     }
 
     List<String> of(String row) throws BadLine {
+        if (quote == null || row.indexOf(quote) < 0) {
+            return unquoted(row);
+        }
         try (CsvParser parser = CSV.createParser(row)) {
             parser.setSchema(schema);
             List<String> cells = new ArrayList<>();
@@ -36,7 +57,8 @@ final class Cells {
             }
             return cells;
         } catch (JsonProcessingException e) {
-            throw new BadLine("a quote is not closed, or text follows it: write \"\" for a quote inside a quoted cell");
+            throw new BadLine("a quote is not closed, or text follows it: write \"\" for a quote inside a quoted cell,"
+                    + " or give --csv-quote none if quotes are data");
         } catch (IOException e) {
             throw new IllegalStateException("reading a string cannot fail", e);
         }

@@ -1,111 +1,76 @@
 package dev.waybill.cli.produce.format.csv;
 
-import dev.waybill.cli.produce.format.BadLine;
-import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Format;
+import dev.waybill.cli.produce.format.FormatCheck;
 import dev.waybill.cli.produce.format.LineReader;
 import dev.waybill.cli.produce.format.ReadContext;
-import dev.waybill.cli.produce.format.TextCodec;
+import dev.waybill.cli.produce.format.RecordFields;
 import dev.waybill.cli.produce.input.Encoding;
-import dev.waybill.cli.produce.input.Slice;
 import dev.waybill.cli.shell.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** {@code --format csv}: each row becomes a JSON object of strings, named by the header row. */
+/** {@code --format csv} and {@code tsv}: each row becomes a JSON object, named by the header row. */
 public final class CsvFormat implements Format {
-    private static final int LONGEST_TITLE_SHOWN = 60;
+    private final CsvSettings settings;
+    private final RecordFields fields;
 
-    private final String separators;
-    private final long headerLine;
-    private final @Nullable String keyField;
-
-    /** Without a separator, or with 0 as the header's line, each is told from the file. */
-    public CsvFormat(@Nullable Character separator, long headerLine, @Nullable String keyField) {
-        this.separators = separator == null ? Layout.USUAL_SEPARATORS : separator.toString();
-        this.headerLine = headerLine;
-        this.keyField = keyField;
+    /** The fields are columns. */
+    public CsvFormat(CsvSettings settings, RecordFields fields) {
+        this.settings = settings;
+        this.fields = fields;
     }
 
     @Override
     public Reader open(InputStream in, ReadContext context) throws IOException {
-        Encoding.Decoded decoded = context.encoding().decode(in);
-        Sample sample = new Sample(decoded.bytes(), separators, headerLine);
-        Encoding.Decoded rewound = new Encoding.Decoded(sample.rewound(), decoded.converted());
+        Encoding.Decoded text = FormatCheck.refuseUtf16(context.encoding().decode(in), context);
+        if (!settings.columns().isEmpty() && settings.separator() != null) {
+            return reader(text, settings.separator(), 0, context);
+        }
+        Sample sample = new Sample(text.bytes(), settings);
+        Encoding.Decoded rewound = new Encoding.Decoded(sample.rewound(), text.converted());
         if (sample.rows().isEmpty()) {
             if (!sample.isWholeInput()) {
-                throw new UsageException("no CSV header row in the first megabytes; is it another --format?");
+                throw new UsageException("the first row of a table must end within " + Sample.MOST_MIB
+                        + " MiB of the start; is a quote left open, or is it another --format?");
             }
-            return new LineReader(rewound, new RowFraming(separators), 1, context, (line, entry) -> false);
+            return new LineReader(
+                    rewound, new RowFraming(sample.separators(), settings), 1, context, (line, entry) -> false);
         }
-        Layout layout = Layout.of(sample.rows(), sample.separators(), headerLine);
-        announce(layout, sample, context);
-        RowFraming framing = new RowFraming(String.valueOf(layout.separator()));
-        return new LineReader(rewound, framing, 1, context, new Rows(layout, new TextCodec(context.encoding())));
+        if (!settings.columns().isEmpty()) {
+            return reader(rewound, Layout.separatorFor(settings.columns().size(), sample), 0, context);
+        }
+        Layout layout = Layout.of(sample, settings);
+        announce(layout, sample, context.notices());
+        return reader(rewound, layout.separator(), layout.header().line, context);
     }
 
-    private static void announce(Layout layout, Sample sample, ReadContext context) {
+    private Reader reader(Encoding.Decoded text, char separator, long headerLine, ReadContext context) {
+        RowFraming framing = new RowFraming(String.valueOf(separator), settings);
+        RowParser parser = new RowParser(settings, fields, separator, headerLine, framing, context);
+        return new LineReader(text, framing, 1, context, parser);
+    }
+
+    private void announce(Layout layout, Sample sample, Consumer<String> notices) {
+        SampleRow header = layout.header();
         for (SampleRow title : layout.titles()) {
-            String shown = title.text.substring(0, Math.min(title.text.length(), LONGEST_TITLE_SHOWN));
-            context.notices()
-                    .accept("skipped line " + title.line + " as a title above the header on line "
-                            + layout.header().line + " (--csv-header-line overrules this): " + shown);
+            notices.accept("skipped line " + title.line + " as a title above the header on line " + header.line
+                    + " (--csv-header-line overrules this): " + Columns.shortened(title.text));
         }
-        if (layout.header().cells().stream().anyMatch(name -> !name.isBlank() && !name.equals(name.strip()))) {
-            context.notices().accept("some column names have spaces around them; names and cells are sent unchanged");
+        if (header.cells(layout.separator()).stream().anyMatch(name -> !name.isBlank() && !name.equals(name.strip()))) {
+            notices.accept("some column names have spaces around them; names and cells are sent unchanged");
         }
-        if (layout.header().width() == 1 && sample.separators().length() > 1) {
-            context.notices().accept("the header has one column; if it should have more, give --csv-separator");
+        if (header.width() == 1 && sample.separators().length() > 1) {
+            notices.accept("the header has one column; if it should have more, give --csv-separator");
         }
-    }
-
-    private final class Rows implements LineReader.Parser {
-        private final long headerAt;
-        private final Cells splitter;
-        private final TextCodec codec;
-        private @Nullable Columns columns;
-        private int keyColumn = -1;
-
-        Rows(Layout layout, TextCodec codec) {
-            this.headerAt = layout.header().line;
-            this.splitter = new Cells(layout.separator());
-            this.codec = codec;
-        }
-
-        @Override
-        public boolean parse(Slice row, Entry entry) throws BadLine {
-            if (entry.id < headerAt || row.length() == 0) {
-                return false;
-            }
-            if (entry.id == headerAt) {
-                readHeader(row);
-                return false;
-            }
-            if (columns == null) {
-                throw new UsageException("cannot read the header on line " + headerAt + "; check --encoding");
-            }
-            List<String> cells = splitter.of(codec.decode(row));
-            if (cells.stream().allMatch(String::isBlank)) {
-                return false;
-            }
-            if (cells.size() != columns.count()) {
-                throw new BadLine("too " + (cells.size() > columns.count() ? "many" : "few") + " cells: " + cells.size()
-                        + ", and the header on line " + headerAt + " has " + columns.count());
-            }
-            entry.key.set(keyColumn < 0 ? null : codec.encode(cells.get(keyColumn)));
-            entry.value.set(codec.encode(columns.toJson(cells)));
-            return true;
-        }
-
-        private void readHeader(Slice row) {
-            try {
-                columns = new Columns(splitter.of(codec.decode(row)), headerAt);
-            } catch (BadLine e) {
-                throw new UsageException("cannot read the header on line " + headerAt, e);
-            }
-            keyColumn = keyField == null ? -1 : columns.indexOf(keyField);
+        if (settings.guessesHeader() && layout.headerLooksLikeData()) {
+            notices.accept("line " + header.line + " is taken as the header and is not sent, but it looks like data."
+                    + " If there is no header, name the columns with --csv-columns; --csv-skip " + (header.line - 1)
+                    + " says that it is one");
+        } else if (settings.guessesHeader() && layout.leavesLastColumnUnnamed()) {
+            notices.accept("the header on line " + header.line + " leaves filled columns without a name;"
+                    + " if it is a title, give --csv-skip " + header.line);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.cli.produce.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.cli.produce.input.BulkInput;
 import dev.waybill.cli.produce.input.Lines;
 import dev.waybill.cli.produce.input.Slice;
 import java.io.ByteArrayInputStream;
@@ -16,50 +17,42 @@ import java.util.regex.Pattern;
 
 /** The start of a stream, read ahead to find the layout and then put back. */
 final class Sample {
+    static final int MOST_MIB = 4;
+    static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\"])\"?[,;\t]*", Pattern.CASE_INSENSITIVE);
+
     private static final int ROWS = 30;
-    private static final int MOST_BYTES = 4 << 20;
-    private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=(.)\"?[,;\t]*", Pattern.CASE_INSENSITIVE);
+    private static final int CHUNK = 16 * 1024;
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final List<SampleRow> rows = new ArrayList<>();
     private final InputStream in;
+    private final CsvSettings settings;
+    private final RowFraming framing;
     private String separators;
     private boolean ended;
+    private boolean cutShort;
 
-    /** Reads enough rows to judge by, counted from {@code fromLine}. A silent pipe is judged by what has come. */
-    Sample(InputStream in, String separators, long fromLine) throws IOException {
+    /** Reads enough rows to judge by. A silent pipe is judged by what has come. */
+    Sample(InputStream in, CsvSettings settings) throws IOException {
         this.in = in;
-        this.separators = separators;
-        byte[] chunk = new byte[16 * 1024];
-        while (!ended && bytes.size() < MOST_BYTES && !isEnough(fromLine)) {
-            int count = in.read(chunk);
-            ended = count < 0;
-            bytes.write(chunk, 0, Math.max(0, count));
-            split(fromLine);
-        }
-    }
-
-    private boolean isEnough(long fromLine) throws IOException {
-        int count = rows.size();
-        if (count < 2 || rows.get(count - 2).line < fromLine) {
-            return false;
-        }
-        SampleRow last = rows.get(count - 1);
-        return count >= ROWS || (last.filled() > 1 && last.hasShapeOf(rows.get(count - 2)) && in.available() == 0);
-    }
-
-    private void split(long fromLine) throws IOException {
-        rows.clear();
-        byte[] all = bytes.toByteArray();
-        Lines lines = new Lines(new ByteArrayInputStream(all), new RowFraming(separators), all.length, null);
-        long unsplit = all.length;
-        while (lines.next() && (rows.size() < ROWS || rows.get(rows.size() - 2).line < fromLine)) {
-            unsplit -= lines.length() + 1;
-            boolean whole = ended || unsplit >= 0;
-            if (whole && lines.nextNumber() > lines.number()) {
+        this.settings = settings;
+        this.separators = settings.separators();
+        this.framing = new RowFraming(separators, settings);
+        Lines lines = new Lines(new Recorder(), framing, (2 * MOST_MIB) << 20, null);
+        while (rows.size() < ROWS && lines.next() && !cutShort) {
+            if (lines.nextNumber() > lines.number()) {
                 add(lines.number(), lines.line());
             }
         }
+    }
+
+    private boolean willDo() {
+        int count = rows.size();
+        if (count < 2 || !settings.guessesHeader()) {
+            return count >= (settings.columns().isEmpty() ? 2 : 1);
+        }
+        SampleRow last = rows.get(count - 1);
+        return last.filled() > 1 && last.hasShapeOf(rows.get(count - 2));
     }
 
     private void add(long line, Slice row) {
@@ -67,17 +60,18 @@ final class Sample {
         Matcher declared = SEPARATOR_LINE.matcher(text);
         if (rows.isEmpty() && declared.matches()) {
             separators = separators.length() == 1 ? separators : declared.group(1);
-            return;
-        }
-        SampleRow sampled = new SampleRow(line, text, separators);
-        if (sampled.filled() > 0) {
-            rows.add(sampled);
-        } else if (!rows.isEmpty()) {
-            rows.get(rows.size() - 1).followedByEmptyRow = true;
+            framing.useSeparators(separators);
+        } else if (line >= settings.firstLine()) {
+            SampleRow sampled = text.isBlank() ? null : new SampleRow(line, text, separators, settings.quote());
+            if (sampled != null && sampled.filled() > 0) {
+                rows.add(sampled);
+            } else if (!rows.isEmpty()) {
+                rows.get(rows.size() - 1).followedByEmptyRow = true;
+            }
         }
     }
 
-    /** The rows that hold something, less any {@code sep=} line. */
+    /** The rows that hold something, less any {@code sep=} line and those that the flags pass over. */
     List<SampleRow> rows() {
         return rows;
     }
@@ -96,5 +90,20 @@ final class Sample {
     InputStream rewound() {
         InputStream start = new ByteArrayInputStream(bytes.toByteArray());
         return ended ? start : new SequenceInputStream(start, in);
+    }
+
+    /** Keeps what is read, and reports an end where the sample should stop. */
+    private final class Recorder extends BulkInput {
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            cutShort = bytes.size() >= MOST_MIB << 20 || (willDo() && in.available() == 0);
+            if (cutShort) {
+                return -1;
+            }
+            int count = in.read(into, offset, Math.min(length, CHUNK));
+            ended = count < 0;
+            bytes.write(into, offset, Math.max(0, count));
+            return count;
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.cli.produce.send.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.format.Input;
@@ -10,7 +12,9 @@ import dev.waybill.cli.produce.send.Delivery;
 import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -33,6 +37,7 @@ public final class AtomicDelivery implements Delivery {
     private final Options options;
 
     private @Nullable Transactions transactions;
+    private final Set<String> topics = new HashSet<>();
     private boolean badLine;
     private long records;
     private long firstId;
@@ -95,6 +100,7 @@ public final class AtomicDelivery implements Delivery {
             firstId = entry.id;
         }
         if (transactions != null && !stop.isRequested()) {
+            topics.add(requireNonNull(entry.topic));
             transactions.write(entry);
             if (transactions.hasFailed()) {
                 stop.drain("the transaction failed");
@@ -123,6 +129,9 @@ public final class AtomicDelivery implements Delivery {
         }
         long shared = records - transactions.refused().size();
         cause.ifPresentOrElse(why -> outcomes.failed(shared, firstId, why), () -> outcomes.written(records));
+        if (cause.isEmpty()) {
+            OpenTransactions.warnOf(connection, topics, options.transactionalId, err);
+        }
     }
 
     private void refuseIfStopped() {

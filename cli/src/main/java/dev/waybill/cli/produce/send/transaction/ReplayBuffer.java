@@ -3,7 +3,9 @@ package dev.waybill.cli.produce.send.transaction;
 import dev.waybill.cli.produce.format.Entry;
 import dev.waybill.cli.produce.input.Slice;
 import java.nio.ByteBuffer;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +37,18 @@ final class ReplayBuffer {
         records++;
     }
 
-    /** Hands over each record, in order, except those with these ids, which are forgotten. */
-    void replayWithout(Set<Long> ids, Consumer<Entry> action) {
+    /** Hands over each record, in order, except the refused ones, which are forgotten. */
+    void replayWithout(List<RefusedRecord> refused, Consumer<Entry> action) {
+        Map<RefusedRecord, Integer> left = new HashMap<>();
+        refused.forEach(record -> left.merge(record, 1, Integer::sum));
         ByteBuffer old = packed.flip();
         packed = ByteBuffer.allocate(old.capacity());
         records = 0;
         Entry entry = new Entry();
         while (old.hasRemaining()) {
             take(old, entry);
-            if (!ids.contains(entry.id)) {
+            Integer stillToDrop = left.computeIfPresent(RefusedRecord.of(entry), (record, count) -> count - 1);
+            if (stillToDrop == null || stillToDrop < 0) {
                 add(entry);
                 action.accept(entry);
             }

@@ -13,6 +13,7 @@ import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.UsageException;
 import dev.waybill.delivery.Outcome;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -36,13 +37,10 @@ public final class ResumableDelivery implements Delivery {
     private final Stop stop;
     private final Output err;
     private final Name name;
-    private final InputDigest digest;
+    private final InputCursor cursor;
     private final CheckpointStore checkpoints;
     private final ReplayBuffer replayBuffer;
     private final Transactions transactions;
-
-    /** The saved position, while the input has still to be read up to it. */
-    private @Nullable Position ahead;
 
     private boolean uncommitted;
     private long commitDueNs;
@@ -64,7 +62,7 @@ public final class ResumableDelivery implements Delivery {
         this.stop = stop;
         this.err = err;
         this.name = name;
-        this.digest = digest;
+        this.cursor = new InputCursor(name.name(), digest, err);
         this.checkpoints = new CheckpointStore(connection, name.id(), name.topic());
         this.replayBuffer = new ReplayBuffer(name.topic());
         this.transactions = new Transactions(connection, outcomes);
@@ -73,16 +71,26 @@ public final class ResumableDelivery implements Delivery {
     @Override
     public void begin(Input input) throws IOException {
         input.whenIdle(this::commitIfDue);
+        input.beforeNextFile(this::endFile);
         Position saved = takeOver();
+        OpenTransactions.warnOf(connection, Set.of(name.topic()), name.id(), err);
         if (saved.entries() == 0) {
             err.println("No position is saved for " + name.name() + ", so the load starts at the beginning."
                     + " (Brokers drop a position after 7 days without a run, by default.)");
         } else {
             outcomes.writtenEarlier(saved.written());
             outcomes.failed(saved.notWritten(), saved.firstFailedId(), Cause.local("passed over by an earlier run"));
-            skip(input, saved);
-            err.println("Resuming " + name.name() + " at " + input.place(input.nextId()) + ".");
         }
+        cursor.moveTo(saved, input);
+    }
+
+    /** A position lies in one file, so this file's records are committed before the next is read. */
+    private void endFile() {
+        if (uncommitted) {
+            commit();
+        }
+        OutcomeCounter.Totals totals = outcomes.totals();
+        cursor.fileEnded(totals.written() + totals.notWritten());
     }
 
     /** Fences earlier runs and reads their position. Saving it again proves our rights, and renews its 7 days. */
@@ -108,46 +116,6 @@ public final class ResumableDelivery implements Delivery {
         }
     }
 
-    private void skip(Input input, Position saved) throws IOException {
-        digest.markAt(saved.bytes());
-        Entry skipped = new Entry();
-        for (long left = saved.entries(); left > 0; left--) {
-            if (!input.next(skipped)) {
-                throw refusal("is shorter than the part that was already loaded");
-            }
-        }
-        if (digest.length() < saved.bytes()) {
-            // The position lies after some empty lines, which are read along with the next entry.
-            ahead = saved;
-            return;
-        }
-        requireUnchanged(saved);
-        if (digest.length() > saved.bytes()) {
-            throw refusal("has grown after a last line that had no line end, and which was loaded as it stood,"
-                    + " or is split into records by other flags than before");
-        }
-    }
-
-    private void requireUnchanged(Position saved) {
-        if (!digest.hashAtMark().equals(Optional.of(saved.sha256()))) {
-            throw refusal("has changed in the part that was already loaded");
-        }
-    }
-
-    /** An entry that ends within the loaded part would be sent twice, however well the hash of that part matches. */
-    private void requireEntryBeyond(Position saved) {
-        if (digest.length() <= saved.bytes()) {
-            throw refusal("has more records than before in the part that was already loaded: it has changed, or"
-                    + " is split by other flags");
-        }
-        requireUnchanged(saved);
-    }
-
-    private UsageException refusal(String what) {
-        return new UsageException("cannot resume " + name.name() + ": the input " + what
-                + ". Nothing was sent. Restore it, or load it from the start under another name");
-    }
-
     @Override
     public void send(Entry entry) {
         // A commit can fail while a line is being read. No position may then be saved past the lost records.
@@ -164,7 +132,7 @@ public final class ResumableDelivery implements Delivery {
     @Override
     public void refuse(Entry entry, String problem) {
         if (failure != null) {
-            outcomes.failed(1, entry.id, Cause.local(problem));
+            outcomes.failed(entry.rows, entry.id, Cause.local(problem));
             return;
         }
         noteEntry();
@@ -173,13 +141,12 @@ public final class ResumableDelivery implements Delivery {
     }
 
     private void noteEntry() {
-        if (ahead != null) {
-            requireEntryBeyond(ahead);
-            ahead = null;
-        }
+        // Until a position names a followed file, a later run could not find it after a rotation.
+        boolean urgent = cursor.isAtStartOfFile();
+        cursor.entryRead();
         if (!uncommitted) {
             uncommitted = true;
-            commitDueNs = System.nanoTime() + COMMIT_INTERVAL_NS;
+            commitDueNs = System.nanoTime() + (urgent ? 0 : COMMIT_INTERVAL_NS);
         }
     }
 
@@ -187,8 +154,8 @@ public final class ResumableDelivery implements Delivery {
     public void finish(boolean inputEnded) {
         if (uncommitted) {
             commit();
-        } else if (inputEnded && ahead != null) {
-            requireUnchanged(ahead);
+        } else if (inputEnded) {
+            cursor.inputEnded();
         }
     }
 
@@ -202,7 +169,7 @@ public final class ResumableDelivery implements Delivery {
     private void commit() {
         Optional<Failure> commitFailure = transactions.commit(this::savePosition);
         for (int retries = 0; commitFailure.isPresent(); commitFailure = transactions.commit(this::savePosition)) {
-            Set<Long> refused = transactions.refused();
+            List<RefusedRecord> refused = transactions.refused();
             if (!canRetry(commitFailure.get()) || (refused.isEmpty() && ++retries > MOST_RETRIES)) {
                 giveUp(commitFailure.get(), refused);
                 return;
@@ -220,7 +187,7 @@ public final class ResumableDelivery implements Delivery {
                 && !Transactions.causedBy(commitFailure.error(), TimeoutException.class);
     }
 
-    private void giveUp(Failure commitFailure, Set<Long> refused) {
+    private void giveUp(Failure commitFailure, List<RefusedRecord> refused) {
         replayBuffer.replayWithout(refused, entry -> {});
         outcomes.failed(replayBuffer.records(), replayBuffer.firstId(), commitFailure.cause());
         outcomes.error("the same command carries on from the last commit, and writes no line twice");
@@ -240,9 +207,7 @@ public final class ResumableDelivery implements Delivery {
 
     private Position position() {
         OutcomeCounter.Totals totals = outcomes.totals();
-        return new Position(
-                digest.length(),
-                digest.hash(),
+        return cursor.position(
                 totals.written() + replayBuffer.records(),
                 totals.notWritten(),
                 totals.causes().isEmpty() ? 0 : totals.causes().get(0).firstId());

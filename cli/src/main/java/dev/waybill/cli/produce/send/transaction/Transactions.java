@@ -10,9 +10,10 @@ import dev.waybill.cli.shell.Text;
 import dev.waybill.delivery.DeliveryFailure;
 import dev.waybill.delivery.Outcome;
 import dev.waybill.delivery.TopicWriter;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
@@ -29,7 +30,7 @@ final class Transactions {
     private final Connection connection;
     private final OutcomeCounter outcomes;
     private final Writers writers;
-    private final Set<Long> refused = ConcurrentHashMap.newKeySet();
+    private final Collection<RefusedRecord> refused = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private boolean open;
     private boolean usable = true;
@@ -97,9 +98,9 @@ final class Transactions {
         return usable;
     }
 
-    /** The ids of the records of the latest transaction that were themselves refused. */
-    Set<Long> refused() {
-        return Set.copyOf(refused);
+    /** The records of the latest transaction that were themselves refused. */
+    List<RefusedRecord> refused() {
+        return List.copyOf(refused);
     }
 
     /**
@@ -174,8 +175,9 @@ final class Transactions {
             if (DeliveryFailure.of(error).map(DeliveryFailure::recordRefused).orElse(false)) {
                 Cause cause = Cause.of(error);
                 // Whatever became of the attempt, its transaction aborts.
-                outcomes.reject(Entry.of(id, record), new Cause(Outcome.NOT_WRITTEN, cause.kind(), cause.words()));
-                refused.add(id);
+                Entry entry = Entry.of(id, record);
+                outcomes.reject(entry, new Cause(Outcome.NOT_WRITTEN, cause.kind(), cause.words()));
+                refused.add(RefusedRecord.of(entry));
             }
             failure.compareAndSet(null, error);
         }
