@@ -76,7 +76,7 @@ final class Monitor {
                 .filter(stall -> stall.waited().compareTo(STALL) >= 0)
                 .findFirst()
                 .ifPresent(stall -> {
-                    shell.err().warning("still waiting: " + stall.reason());
+                    shell.err().warning("still waiting for " + stall.reason());
                     nextStallNoticeNs = System.nanoTime() + STALL_REMINDER_NS;
                 });
     }

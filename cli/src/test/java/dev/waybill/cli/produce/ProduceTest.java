@@ -20,6 +20,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -165,6 +166,23 @@ class ProduceTest {
             assertThat(run.err()).contains("held up", address);
             assertThat(run.out())
                     .contains("0 written, " + notWritten + " not written, 0 unknown", "stopped at line " + stoppedAt);
+        }
+    }
+
+    @Test
+    void aClusterThatDoesNotAnswerIsNamedBeforeAnyLineComes() throws IOException {
+        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+                Pipe pipe = new Pipe("")) {
+            String address = "localhost:" + silent.getLocalPort();
+            Run run = Run.start(pipe.in, "produce", "-b", address, "--format=jsonl");
+
+            eventually().untilAsserted(() -> assertThat(run.err()).contains(address));
+            pipe.end();
+
+            assertThat(run.status()).isZero();
+            assertThat(run.err())
+                    .startsWith("warning: still waiting for an answer from the cluster: ")
+                    .hasLineCount(1);
         }
     }
 

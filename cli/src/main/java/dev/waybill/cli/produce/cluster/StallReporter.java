@@ -37,20 +37,27 @@ final class StallReporter {
         List<Health.Stall> stalls = connection.producer().health().stalls();
         lacksMetadata = false;
         for (Health.Stall stall : stalls) {
-            boolean wholeTopic = stall.partition() < 0;
+            boolean wholeTopic = stall.partition() < 0 && !stall.topic().isEmpty();
             if (wholeTopic && lookedUp.size() < MOST_LOOK_UPS && lookedUp.add(stall.topic())) {
                 lookUp(stall.topic());
             }
             if (stall.waited().compareTo(REPORT_AFTER) >= 0) {
                 lacksMetadata |= wholeTopic;
-                String where = wholeTopic ? stall.topic() : stall.topic() + "-" + stall.partition();
-                tell(stall.reason(), where + " is held up, still trying: " + stall.reason(), nowNs);
+                tell(stall.reason(), describe(stall), nowNs);
             }
         }
         Connection.Wait wait = connection.currentWait();
         if (stalls.isEmpty() && wait != null && nowNs - wait.sinceNs() > REPORT_AFTER.toNanos()) {
             tell(wait.what(), "still waiting for " + wait.what() + ", through " + connection.servers(), nowNs);
         }
+    }
+
+    private static String describe(Health.Stall stall) {
+        if (stall.topic().isEmpty()) {
+            return "still waiting for " + stall.reason();
+        }
+        String where = stall.partition() < 0 ? stall.topic() : stall.topic() + "-" + stall.partition();
+        return where + " is held up, still trying: " + stall.reason();
     }
 
     /** Whether the load is stuck before its first record, as with a mistyped address, so that no drain can help. */
