@@ -122,6 +122,17 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- After Jackson's, so that the jars which both need count as ours and stay out of lib/schema. -->
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema-stand-in</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- The tools that ours replace, to compare with. The broker's jars already bring all that they need. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>

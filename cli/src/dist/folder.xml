@@ -22,14 +22,24 @@
     </file>
   </files>
 
-  <!-- Whatever only the Kafka server needs goes to lib/broker, which only a sandbox is given. -->
+  <!-- Whatever only the Kafka server needs goes to lib/broker, which only a sandbox is given.
+       Likewise lib/schema, for the commands that use a schema registry. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useTransitiveFiltering>true</useTransitiveFiltering>
       <excludes>
         <exclude>org.apache.kafka:kafka_2.13</exclude>
+        <exclude>dev.waybill:waybill-schema</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/schema</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes>
+        <include>dev.waybill:waybill-schema</include>
+      </includes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>lib/broker</outputDirectory>

@@ -14,7 +14,7 @@ if errorlevel 1 (
     exit /b 2
 )
 
-set "JARS=%WAYBILL_HOME%\lib\*;%WAYBILL_HOME%\lib\broker\*"
+set "JARS=%WAYBILL_HOME%\lib\*;%WAYBILL_HOME%\lib\schema\*;%WAYBILL_HOME%\lib\broker\*"
 if defined CLASSPATH set "JARS=%JARS%;%CLASSPATH%"
 
 "%JAVA%" -Xlog:disable -Xlog:all=warning:stderr --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xms64m -Xmn16m ^

@@ -1,6 +1,7 @@
 package dev.waybill.cli.check;
 
 import dev.waybill.cli.client.UnusedSettings;
+import dev.waybill.cli.options.ClientSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.shell.ExitStatus;
 import dev.waybill.cli.shell.Shell;
@@ -40,6 +41,9 @@ public final class CheckCommand extends Subcommand {
             description = "The topic to be written. Without it, only the cluster is tested.")
     private @Nullable String topic;
 
+    @Option(names = "--schema-registry", paramLabel = "URL", description = "A schema registry to test as well.")
+    private @Nullable String registryUrl;
+
     @Option(
             names = "--timeout-ms",
             paramLabel = "MS",
@@ -54,13 +58,18 @@ public final class CheckCommand extends Subcommand {
         if (timeoutMs < 1) {
             throw new UsageException("--timeout-ms must be at least 1");
         }
-        Map<String, String> settings = cluster.read(shell.environment(), true).producer();
+        ClientSettings given = cluster.read(shell.environment(), true);
+        Map<String, String> settings = given.producer();
+        Map<String, String> registry = given.registry();
+        if (registryUrl != null) {
+            registry.put("schema.registry.url", registryUrl);
+        }
         UnusedSettings.warn(settings, shell.err()::warning);
         Target target = Target.of(settings, Duration.ofMillis(timeoutMs));
         Report report;
         shell.err().status("checking...");
         try {
-            report = new ClusterCheck(target).run(topic);
+            report = new ClusterCheck(target, registry).run(topic);
         } finally {
             shell.err().status("");
         }

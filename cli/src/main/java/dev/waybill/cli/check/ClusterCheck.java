@@ -1,7 +1,9 @@
 package dev.waybill.cli.check;
 
+import dev.waybill.cli.schema.RegistryCheck;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** One check, in the order in which a producer meets things. It stops at the first that bars the way. */
 final class ClusterCheck {
     private final Target target;
+    private final Map<String, String> registry;
     private final Findings findings = new Findings();
 
-    ClusterCheck(Target target) {
+    ClusterCheck(Target target, Map<String, String> registry) {
+        this.registry = registry;
         this.target = target;
     }
 
@@ -52,17 +56,29 @@ final class ClusterCheck {
     }
 
     private Report report(@Nullable String topic, TopicCheck.Result result) {
+        boolean registryAnswers = !registry.containsKey("schema.registry.url") || askRegistry(topic);
         if (target.isTransactional()) {
             findings.advise(
                     "Rights on the transactional.id were not tested: that would fence a producer that uses it.");
         }
         return new Report(
-                result.accepted(),
+                result.accepted() && registryAnswers,
                 topic,
                 target.acks(),
                 result.minInSync(),
                 findings.steps(),
                 result.partitions(),
                 findings.advice());
+    }
+
+    private boolean askRegistry(@Nullable String topic) {
+        RegistryCheck check = RegistryCheck.run(registry, topic, target.timeout());
+        String remedy = check.remedy();
+        if (remedy == null) {
+            findings.passed("registry", check.detail());
+        } else {
+            findings.failed("registry", check.detail(), remedy);
+        }
+        return remedy == null;
     }
 }

@@ -55,6 +55,9 @@ final class TextReport {
     }
 
     private static String verdict(Report report) {
+        if (report.steps().stream().anyMatch(step -> !step.ok() && step.name().equals("registry"))) {
+            return "A write that needs the schema registry would not be accepted now.";
+        }
         if (report.topic() == null) {
             return report.accepted()
                     ? "Every broker answers. Add --topic to test a write."

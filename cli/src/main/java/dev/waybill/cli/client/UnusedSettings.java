@@ -79,11 +79,14 @@ public final class UnusedSettings {
             String part = key.substring(0, key.indexOf('.'));
             String serializer = settings.get(key);
             if (serializer != null && !UNCHANGING_SERIALIZERS.contains(serializer.strip())) {
-                throw new UsageException(key + " cannot be used, since the input is sent as it is, not as objects");
+                throw new UsageException(
+                        key + " cannot be used, since the input is text, not objects. For Avro, Protobuf or"
+                                + " JSON Schema records give --schema-registry URL --" + part + "-schema latest");
             }
             for (String given : settings.keySet()) {
                 if (given.startsWith(part + ".schema")) {
-                    throw new UsageException(part + ".schema is not a producer setting");
+                    throw new UsageException(
+                            part + ".schema is not a producer setting; give --" + part + "-schema instead");
                 }
             }
         }

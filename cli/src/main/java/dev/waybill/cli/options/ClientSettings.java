@@ -103,7 +103,18 @@ public final class ClientSettings {
         return settings;
     }
 
-    private String withVariables(String value) {
+    /** Whether the command line holds a setting of the schema registry's. */
+    public boolean hasRegistryFlags() {
+        for (String key : values.keySet()) {
+            if (isRegistryKey(key) && origin(key) == Origin.FLAG) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The value with each <code>${env:NAME}</code> replaced by that environment variable. */
+    public String withVariables(String value) {
         if (!value.contains(VARIABLE)) {
             return value;
         }

@@ -58,6 +58,7 @@ final class ProducerOptions {
         require(transactionMs == null || transactionMs > 0, "--transaction-duration-ms must be at least 1");
         ClientSettings given = profile.read(shell.environment(), true).withFlags(file, properties, servers);
         Map<String, String> settings = given.producer();
+        require(!given.hasRegistryFlags(), "perf sends no schemas, so the registry's settings have no effect");
         UnusedSettings.refuse(settings, given, shell.err()::warning);
         settings.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, "perf-producer-client");
         if (transactionalId != null) {

@@ -56,6 +56,10 @@ final class CsvOptions {
         return null;
     }
 
+    boolean marksNulls() {
+        return nullText != null;
+    }
+
     CsvSettings settings(boolean tsv, Encoding encoding) {
         if (headerLine != null && headerLine < 1) {
             throw new UsageException("--csv-header-line counts from 1");

@@ -36,9 +36,13 @@ final class FieldOptions {
             description = "For times without an offset, such as UTC or Europe/Paris.")
     private @Nullable String zone;
 
-    RecordFields fields(Consumer<String> notices) {
-        if (zone != null && timestamp == null) {
-            throw new UsageException("--time-zone has no effect without --timestamp-field");
+    boolean findsKeys() {
+        return key != null;
+    }
+
+    RecordFields fields(boolean hasSchema, Consumer<String> notices) {
+        if (zone != null && timestamp == null && !hasSchema) {
+            throw new UsageException("--time-zone has no effect without --timestamp-field or a schema");
         }
         return new RecordFields(key, timestamp, headers, zone(), notices);
     }

@@ -9,7 +9,10 @@ import dev.waybill.cli.produce.format.PluginFormat;
 import dev.waybill.cli.produce.format.RecordFields;
 import dev.waybill.cli.produce.format.csv.CsvFormat;
 import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.schema.SchemaRequest;
 import dev.waybill.cli.shell.UsageException;
+import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -80,9 +83,11 @@ final class FormatOptions {
     private boolean splitFiles;
 
     private Kind kind = Kind.LINES;
+    private Map<String, String> properties = new HashMap<>();
 
     /** Settles the format. Call it before anything else. */
     void choose(boolean hasFiles, Consumer<String> notices) {
+        properties = reader.properties();
         if (named != null) {
             kind = named;
         } else if (likeKcat && hasFiles && !splitFiles) {
@@ -118,9 +123,41 @@ final class FormatOptions {
         return reader.plugin() != null;
     }
 
-    Format format(@Nullable String topic, boolean hasFallbackKey, Consumer<String> notices) {
-        Map<String, String> properties = reader.properties();
-        RecordFields fields = fieldOptions.fields(notices);
+    boolean isLines() {
+        return kind == Kind.LINES;
+    }
+
+    boolean isTable() {
+        return kind == Kind.CSV || kind == Kind.TSV;
+    }
+
+    boolean marksNulls() {
+        return csv.marksNulls();
+    }
+
+    @Nullable
+    ZoneId zone() {
+        return fieldOptions.zone();
+    }
+
+    /** Whether keys are read as the console producer reads them. */
+    boolean parsesKeys() {
+        return Boolean.parseBoolean(properties.getOrDefault("parse.key", "").strip());
+    }
+
+    /** Whether the input can give a record a key. */
+    boolean findsKeys() {
+        return keySeparator != null || fieldOptions.findsKeys() || parsesKeys() || kind == Kind.JSONL || usesPlugin();
+    }
+
+    /** The reader properties. Those that are taken out of the map before {@link #format} do not reach the format. */
+    Map<String, String> readerProperties() {
+        return properties;
+    }
+
+    Format format(RecordOptions records, @Nullable SchemaRequest schemas, Consumer<String> notices) {
+        String topic = records.topic();
+        RecordFields fields = fieldOptions.fields(schemas != null, notices);
         refuseUnusedFlags(!properties.isEmpty(), fields);
         String plugin = reader.plugin();
         if (plugin != null) {
@@ -130,7 +167,7 @@ final class FormatOptions {
             return new PluginFormat(plugin, properties);
         }
         return switch (kind) {
-            case LINES -> lines(properties, fields, hasFallbackKey, notices);
+            case LINES -> lines(fields, schemas != null && schemas.value() != null, records.hasFallbackKey(), notices);
             case FILE -> new FileFormat();
             case JSON -> new JsonFormat(fields);
             case JSONL -> new EnvelopeFormat(delimiter(), fields, keepPartitions);
@@ -170,9 +207,8 @@ final class FormatOptions {
         }
     }
 
-    private Format lines(
-            Map<String, String> properties, RecordFields fields, boolean hasFallbackKey, Consumer<String> notices) {
-        if (!fields.paths().isEmpty()) {
+    private Format lines(RecordFields fields, boolean jsonValues, boolean hasFallbackKey, Consumer<String> notices) {
+        if (!fields.paths().isEmpty() || (jsonValues && keySeparator == null && properties.isEmpty())) {
             return LinesFormat.ofJson(delimiter(), fields);
         }
         if (keySeparator != null || (likeKcat && properties.isEmpty())) {

@@ -19,7 +19,10 @@ import dev.waybill.cli.produce.send.InteractiveDelivery;
 import dev.waybill.cli.produce.send.Loader;
 import dev.waybill.cli.produce.send.transaction.AtomicDelivery;
 import dev.waybill.cli.produce.send.transaction.ResumableDelivery;
+import dev.waybill.cli.schema.SchemaEncoder;
+import dev.waybill.cli.schema.SchemaRequest;
 import dev.waybill.cli.shell.Shell;
+import dev.waybill.cli.shell.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -57,18 +60,41 @@ final class Load {
         this.outcomes = new OutcomeCounter(stop, options.failFast);
     }
 
-    Summary run() throws IOException {
+    Summary run(@Nullable SchemaRequest schemas) throws IOException {
+        if (schemas == null || settle(schemas)) {
+            sendAll();
+        }
         Confirmation confirmation =
                 ProducerSettings.isUnacknowledged(settings) ? Confirmation.UNCONFIRMED : Confirmation.ACKNOWLEDGED;
+        return new Summary(
+                outcomes.totals(),
+                options.dryRun ? Confirmation.DRY_RUN : confirmation,
+                elapsed,
+                unread,
+                options.rejects,
+                reading.input());
+    }
+
+    private boolean settle(SchemaRequest schemas) {
+        try {
+            reading.input().encodeWith(SchemaEncoder.open(schemas, shell.err()));
+            return true;
+        } catch (IOException e) {
+            shell.err().error(Text.describe(e));
+            outcomes.error(Text.describe(e));
+            unread = new Summary.Unread(reading.input().nextId(), "the schema registry did not answer");
+            return false;
+        }
+    }
+
+    private void sendAll() throws IOException {
         if (options.dryRun) {
-            confirmation = Confirmation.DRY_RUN;
             deliver(new DryRun(options.json ? shell.err() : shell.out(), outcomes, stop));
         } else if (options.sandbox) {
             sendToSandbox();
         } else {
             send(UnaryOperator.identity());
         }
-        return new Summary(outcomes.totals(), confirmation, elapsed, unread, options.rejects, reading.input());
     }
 
     private void sendToSandbox() throws IOException {

@@ -13,6 +13,7 @@ import dev.waybill.cli.produce.input.InputDigest;
 import dev.waybill.cli.produce.input.Source;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.Summary;
+import dev.waybill.cli.schema.SchemaRequest;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.cli.shell.Subcommand;
 import dev.waybill.cli.shell.UsageException;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,9 +38,11 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  waybill produce --sandbox -t prices -K '\\t' examples/prices.tsv",
-            "  tail -F app.log | waybill produce -b kafka:9092 -t logs",
-            "  waybill produce -b kafka:9092 -t items --format csv --key-field sku --atomic items.csv",
-            "  waybill produce -b kafka:9092 -t events --resume march --rejects bad.jsonl events.gz",
+            "  waybill produce -b kafka -t items --format csv --key-field sku --resume items \\",
+            "      --schema-registry http://registry:8081 --value-schema latest items.csv",
+            "  waybill produce -b kafka -t orders --format json --key-field /customer/id orders.json",
+            "  waybill produce -b kafka -t logs --follow --resume app-log app.log",
+            "  waybill produce -b kafka -t events --resume march --rejects bad.jsonl events.gz",
             "",
             "Exit status: 0 all written, 1 some not written, 2 wrong usage, 3 some unknown,",
             "130 or 143 interrupted."
@@ -64,6 +68,9 @@ public final class ProduceCommand extends Subcommand {
     private FormatOptions formats = new FormatOptions();
 
     @Mixin
+    private SchemaOptions schemaOptions = new SchemaOptions();
+
+    @Mixin
     private SendOptions sending = new SendOptions();
 
     @Mixin
@@ -72,8 +79,11 @@ public final class ProduceCommand extends Subcommand {
     @Override
     public int run(Shell shell) throws IOException {
         formats.choose(!files.isEmpty(), shell.err()::warning);
-        Map<String, String> settings = settings(cluster.read(shell.environment(), !sending.sandbox), shell);
-        Summary summary = load(shell, settings);
+        ClientSettings given = cluster.read(shell.environment(), !sending.sandbox);
+        Map<String, String> settings = settings(given);
+        SchemaRequest schemas = schemaOptions.request(given, settings, formats, records, sending.dryRun);
+        UnusedSettings.refuse(settings, given, shell.err()::warning);
+        Summary summary = load(shell, settings, schemas);
         if (sending.json) {
             summary.printJson(shell.out());
         } else {
@@ -82,7 +92,7 @@ public final class ProduceCommand extends Subcommand {
         return shell.interrupts().exitStatus(summary.exitStatus());
     }
 
-    private Map<String, String> settings(ClientSettings given, Shell shell) {
+    private Map<String, String> settings(ClientSettings given) {
         Map<String, String> settings = given.producer();
         // Brokers' quotas and dashboards know the tool that this replaces by that name.
         settings.putIfAbsent("client.id", "console-producer");
@@ -93,7 +103,6 @@ public final class ProduceCommand extends Subcommand {
         if (follow && settings.containsKey(SendOptions.TRANSACTIONAL_ID) && !isResumable()) {
             throw new UsageException("--follow never ends, so --atomic would never commit; use --resume");
         }
-        UnusedSettings.refuse(settings, given, shell.err()::warning);
         boolean hasServers = !settings.getOrDefault(ClusterOptions.SERVERS, "").isBlank();
         if (sending.sandbox && hasServers) {
             throw new UsageException("choose between --sandbox and --bootstrap-server");
@@ -107,8 +116,9 @@ public final class ProduceCommand extends Subcommand {
         return settings;
     }
 
-    private Summary load(Shell shell, Map<String, String> settings) throws IOException {
-        Format format = formats.format(records.topic(), records.hasFallbackKey(), shell.err()::warning);
+    private Summary load(Shell shell, Map<String, String> settings, @Nullable SchemaRequest schemas)
+            throws IOException {
+        Format format = formats.format(records, schemas, shell.err()::warning);
         Overrides overrides = records.overrides(!sending.dryRun);
         boolean prompting = files.isEmpty() && shell.inIsTerminal() && formats.suitsPrompt();
         ReadContext context = new ReadContext(
@@ -123,7 +133,7 @@ public final class ProduceCommand extends Subcommand {
                 Input input =
                         new Input(sources(prompt == null ? shell.in() : prompt), format, context, overrides, stop)) {
             Load.Reading reading = new Load.Reading(input, stop, context.digest(), prompting);
-            return new Load(shell, sending, records, settings, reading).run();
+            return new Load(shell, sending, records, settings, reading).run(schemas);
         }
     }
 

@@ -85,6 +85,9 @@ final class SendOptions {
 
     /** Gives the settings a transactional id if the load needs one. As in kcat, setting one asks for --atomic. */
     void applyTo(Map<String, String> settings, @Nullable String topic) {
+        // Checked now, since a schema may be registered before they are used.
+        rate();
+        count();
         if (transactionalId != null) {
             settings.put(TRANSACTIONAL_ID, transactionalId);
         }

@@ -125,7 +125,35 @@ class DistributionIT {
         Script run = waybill(Map.of("JAVA_OPTS", options), "--version").expect(0);
 
         assertThat(run.out()).isEqualTo(VERSION_LINE);
-        assertThat(run.err()).contains("kafka-clients").doesNotContain("kafka_2.13", "scala-library");
+        assertThat(run.err()).contains("kafka-clients").doesNotContain("kafka_2.13", "scala-library", "avro", "kotlin");
+    }
+
+    @Test
+    void aPlainLoadLoadsNothingOfTheSchemaModuleEvenIfItCould() throws Exception {
+        Files.writeString(folder.resolve("no schema.csv"), "id,name\n1,a\n");
+        var listing = Map.of("JAVA_OPTS", "-Xlog:class+load:stderr");
+
+        Script run = waybill(listing, "produce", "--dry-run", "--format=csv", "no schema.csv")
+                .expect(0);
+
+        assertThat(run.err())
+                .contains("dev.waybill.cli.produce.Load ")
+                .doesNotContain("dev.waybill.schema.", "SchemaEncoder", "/lib/schema/", "java.net.http.");
+    }
+
+    @Test
+    void eachKindOfSchemaFindsItsJars() throws Exception {
+        Files.writeString(
+                folder.resolve("a.avsc"),
+                "{\"type\":\"record\",\"name\":\"A\",\"fields\":[{\"name\":\"id\",\"type\":\"int\"}]}");
+        Files.writeString(folder.resolve("a.proto"), "syntax = \"proto3\"; message A { int32 id = 1; }");
+        Files.writeString(folder.resolve("a.json"), "{\"required\":[\"id\"]}");
+        Files.writeString(folder.resolve("one"), "{\"id\":1}\n");
+
+        for (String schema : List.of("a.avsc", "a.proto", "a.json")) {
+            Script run = waybill(Map.of(), "produce", "--dry-run", "--value-schema", schema, "one");
+            assertThat(run.expect(0).out()).contains("1 would be sent");
+        }
     }
 
     @Test

@@ -33,7 +33,7 @@ class LauncherTest {
     @BeforeEach
     void makeCheckout() throws IOException {
         checkout = folder.resolve("a checkout");
-        for (String module : List.of("producer", "sandbox", "cli")) {
+        for (String module : List.of("producer", "sandbox", "schema", "cli")) {
             Files.createDirectories(checkout.resolve(module + "/src/main"));
             Files.createFile(checkout.resolve(module + "/pom.xml"));
         }

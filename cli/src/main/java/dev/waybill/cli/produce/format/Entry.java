@@ -33,6 +33,9 @@ public final class Entry {
     /** False if the problem is that no record could be made of the line. */
     public boolean parsed = true;
 
+    /** Its number in a JSON array, from 1, since a line may hold many; otherwise 0. */
+    public long element;
+
     /** How many rows of input it stands for: more than one if a stray quote has run them together. */
     public long rows = 1;
 
@@ -59,6 +62,7 @@ public final class Entry {
         parsed = true;
         rows = 1;
         raw.set(null);
+        element = 0;
     }
 
     void fillFrom(ProducerRecord<byte[], byte[]> record) {

@@ -24,6 +24,7 @@ public final class Input implements Closeable {
 
     private Runnable whenIdle = () -> {};
     private Runnable beforeNextFile = () -> {};
+    private @Nullable EntryEncoder encoder;
     private boolean heldBack;
     private int current;
     private @Nullable InputStream stream;
@@ -36,6 +37,16 @@ public final class Input implements Closeable {
         this.context = context;
         this.overrides = overrides;
         this.stop = stop;
+    }
+
+    /** Has every record encoded from now on. */
+    public void encodeWith(EntryEncoder schemas) {
+        encoder = schemas;
+    }
+
+    /** Whether records are encoded by a schema. */
+    public boolean isEncoded() {
+        return encoder != null;
     }
 
     /** Sets what {@link #next} does while a pipe is silent. */
@@ -81,11 +92,26 @@ public final class Input implements Closeable {
         entry.id = id(current, entry.id);
         if (entry.parsed) {
             overrides.applyTo(entry);
-            if (entry.size() > context.maxRecordSize()) {
-                entry.problem = context.tooLarge(entry.size());
+            if (encoder != null) {
+                encode(encoder, entry);
             }
         }
+        if (entry.parsed && entry.size() > context.maxRecordSize()) {
+            entry.problem = context.tooLarge(entry.size());
+        }
         return true;
+    }
+
+    /** A record that does not fit is kept as its line: an envelope of it could be sent again without its schema. */
+    private static void encode(EntryEncoder encoder, Entry entry) {
+        if (entry.raw.isNull()) {
+            entry.raw.set(entry.value.array(), entry.value.start(), entry.value.end());
+        }
+        try {
+            encoder.encode(entry);
+        } catch (BadLine e) {
+            entry.unparseable(entry.raw, e.problem() + (entry.element > 0 ? " (element " + entry.element + ")" : ""));
+        }
     }
 
     private boolean moveToNextFile() throws IOException {

@@ -42,6 +42,7 @@ public final class JsonFormat implements Format {
             if (framing.isMisplaced()) {
                 throw new BadLine("not valid JSON: a comma is missing or repeated before this value");
             }
+            entry.element = framing.element();
             int length = compact(value);
             entry.value.set(compact, 0, length);
             String json = codec.decode(entry.value);

@@ -69,13 +69,14 @@ public record Summary(
     }
 
     private String advice(Rejects.Saved form) {
+        String encoded = input.isEncoded() ? "; they are encoded already, so leave out the schema flags then" : "";
         return switch (form) {
             case RECORD ->
-                "saved in " + rejects + ", which --format jsonl can send again"
+                "saved in " + rejects + ", which --format jsonl can send again" + encoded
                         + (totals.unknown() > 0 ? "; that can duplicate those whose outcome is UNKNOWN" : "");
             case OVERSIZED ->
                 "saved in " + rejects + " but too large to send again, until max.request.size and the"
-                        + " topic's max.message.bytes allow it";
+                        + " topic's max.message.bytes allow it" + encoded;
             case RAW -> "kept in " + rejects + " as unparsed text, under raw_base64; decode and mend it to send it";
             case NUMBER_ONLY ->
                 "too large to keep, so " + rejects + " has only the line number; take it from the input";
