@@ -31,6 +31,10 @@ record ConfirmedRecord(JsonNode line) {
         return schema() + "-value";
     }
 
+    byte[] input() {
+        return line.get(line.has("cells") ? "cells" : "json").toString().getBytes(UTF_8);
+    }
+
     byte[] encodeByFile(SchemaRegistry registry, Registration registration) throws Exception {
         return encode(registry, FOLDER.resolve(schema()).toString(), registration);
     }
@@ -39,7 +43,7 @@ record ConfirmedRecord(JsonNode line) {
         SchemaChoice choice = SchemaChoice.parse(schema);
         choice = line.has("message") ? choice.withMessage(line.get("message").asText()) : choice;
         RecordEncoder encoder = RecordEncoder.open(registry, choice, subject(), registration);
-        byte[] input = line.get(line.has("cells") ? "cells" : "json").toString().getBytes(UTF_8);
+        byte[] input = input();
         return line.has("cells")
                 ? encoder.encodeCells(input, 0, input.length)
                 : encoder.encodeJson(input, 0, input.length);
