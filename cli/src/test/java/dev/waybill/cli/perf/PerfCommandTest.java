@@ -54,12 +54,21 @@ class PerfCommandTest {
                 + " --print-metrics");
 
         assertThat(run.status()).as("%s", run).isZero();
-        assertThat(run.out())
-                .containsPattern("producer-metrics:record-send-total:\\{client-id=perf-producer-client} +: 300.000");
+        // A retry counts as another send.
+        assertThat(metric(run, "record-send-total") - metric(run, "record-retry-total"))
+                .isEqualTo(300);
         List<ConsumerRecord<byte[], byte[]>> stored = kafka.readCommitted(topic);
         assertThat(values(stored))
                 .isEqualTo(IntStream.range(0, 300).mapToObj(String::valueOf).toList());
         assertThat(stored.get(299).offset()).as("commit markers take offsets").isGreaterThan(299);
+    }
+
+    private static long metric(Run run, String name) {
+        Matcher line = Pattern.compile(
+                        "producer-metrics:" + name + ":\\{client-id=perf-producer-client} +: (\\d+)\\.000")
+                .matcher(run.out());
+        assertThat(line.find()).as("%s", run).isTrue();
+        return Long.parseLong(line.group(1));
     }
 
     @Test
