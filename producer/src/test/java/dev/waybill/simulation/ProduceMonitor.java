@@ -34,7 +34,10 @@ final class ProduceMonitor implements Network {
     private final LongSupplier unknownVerdicts;
     private final Map<Integer, List<ProduceAttempt>> attemptsByRecord = new HashMap<>();
     private final Map<TopicPartition, Integer> batchesInFlight = new HashMap<>();
+    private final Map<TopicPartition, MonitoredLink> lastLinks = new HashMap<>();
+    private final Map<Endpoint, MonitoredLink> lastLinkByBroker = new HashMap<>();
     private boolean windowWasFull;
+    private boolean usedParallelConnections;
 
     /** {@code unknownVerdicts} counts the records that have failed as {@code UNKNOWN}, reported yet or not. */
     ProduceMonitor(World world, Network network, Settings settings, LongSupplier unknownVerdicts) {
@@ -46,7 +49,7 @@ final class ProduceMonitor implements Network {
 
     @Override
     public Link connect(Endpoint endpoint, String clusterId, Link.Listener listener) {
-        MonitoredLink monitored = new MonitoredLink(listener);
+        MonitoredLink monitored = new MonitoredLink(endpoint, listener);
         monitored.link = network.connect(endpoint, clusterId, monitored);
         return monitored;
     }
@@ -54,6 +57,11 @@ final class ProduceMonitor implements Network {
     /** Whether an idempotent partition has had as many batches in flight as it may. */
     boolean windowWasFull() {
         return windowWasFull;
+    }
+
+    /** Whether Produce requests have been in flight on two connections to one broker at once. */
+    boolean usedParallelConnections() {
+        return usedParallelConnections;
     }
 
     /** Whether, when it gave its verdict, the producer may have lacked proof that the record was not written. */
@@ -77,9 +85,13 @@ final class ProduceMonitor implements Network {
         return last.answer == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER || earlierSucceeded.containsValue(false);
     }
 
-    private ProduceAttempt begin(Produce.Part part) {
+    private ProduceAttempt begin(Produce.Part part, MonitoredLink link) {
         ProduceAttempt attempt = new ProduceAttempt(part);
         int inFlight = batchesInFlight.merge(attempt.partition, 1, Integer::sum);
+        world.check(
+                lastLinks.put(attempt.partition, link) == link || inFlight == 1,
+                "%s has batches in flight on two connections",
+                attempt.partition);
         Settings.Delivery delivery = settings.delivery();
         int window = delivery.stopOnFailure() ? 1 : BATCHES_BROKER_KEEPS;
         world.check(
@@ -111,12 +123,14 @@ final class ProduceMonitor implements Network {
     }
 
     private final class MonitoredLink implements Link, Link.Listener {
+        private final Endpoint endpoint;
         private final Link.Listener listener;
         private final Queue<InFlight> unwritten = new ArrayDeque<>();
         private final Queue<InFlight> unanswered = new ArrayDeque<>();
         private Link link;
 
-        MonitoredLink(Link.Listener listener) {
+        MonitoredLink(Endpoint endpoint, Link.Listener listener) {
+            this.endpoint = endpoint;
             this.listener = listener;
         }
 
@@ -129,7 +143,9 @@ final class ProduceMonitor implements Network {
                                 < settings.connections().maxInFlight(),
                         "%s has more requests in flight than the setting allows",
                         link);
-                call.parts().forEach(part -> attempts.add(begin(part)));
+                call.parts().forEach(part -> attempts.add(begin(part, this)));
+                MonitoredLink last = lastLinkByBroker.put(endpoint, this);
+                usedParallelConnections |= last != null && last != this && !last.unanswered.isEmpty();
             }
             unwritten.add(new InFlight(request, attempts, unknownVerdicts.getAsLong()));
             link.send(request, version);

@@ -48,6 +48,8 @@ final class RandomSettings {
                 new Settings.Connections(
                         // With more than 5, only the engine's own limit per partition protects idempotence.
                         random.pick(1, 2, 5, 5, 10),
+                        random.pick(1, 2, 4, 4, 4),
+                        random.pick(50_000, 1_000_000, 10_000_000),
                         requestTimeoutMs,
                         backoff(random.pick(5, 50), 200),
                         backoff(200, 400),

@@ -1,5 +1,7 @@
 package dev.waybill.simulation;
 
+import static dev.waybill.internal.wire.ErrorCode.NONE;
+
 import dev.waybill.internal.model.Settings;
 import dev.waybill.simulation.world.Fault;
 import dev.waybill.simulation.world.World;
@@ -44,6 +46,12 @@ record Scenario(String name, Set<Fault> faults, Predicate<Settings> settings) {
                     "records that expire in a batch begun after them",
                     Set.of(Fault.SLOW_SENDER, Fault.LATE_REPLY),
                     settings -> settings.delivery().timeoutNs() < 5_000 * World.MS),
+            new Scenario(
+                    "connections that come and go under load",
+                    Set.of(Fault.SLOW_REPLICATION, Fault.LOST_REPLY),
+                    settings -> settings.batching().batchBytes() == 0
+                            && settings.delivery().acks() == -1
+                            && settings.connections().mostPerBroker() > 1),
             new Scenario(
                     "tiny batches in a tiny buffer",
                     Set.of(Fault.SLOW_WORKERS),

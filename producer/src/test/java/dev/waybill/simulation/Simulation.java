@@ -85,6 +85,10 @@ final class Simulation {
         return world.injected();
     }
 
+    boolean usedParallelConnections() {
+        return producer.monitor.usedParallelConnections();
+    }
+
     boolean windowWasFull() {
         return producer.monitor.windowWasFull();
     }

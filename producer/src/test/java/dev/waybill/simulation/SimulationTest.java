@@ -43,7 +43,7 @@ class SimulationTest {
                         .flatMap(Stream::of)
                         .map(Enum::name)
                         .toList())
-                .contains("WRITTEN", "FULL_WINDOW")
+                .contains("WRITTEN", "FULL_WINDOW", "PARALLEL_CONNECTIONS")
                 .contains("BufferExhaustedException", "TimeoutException", "RecordTooLargeException");
     }
 
@@ -70,6 +70,9 @@ class SimulationTest {
         simulation.transactions().forEach(transaction -> add.accept(transaction.result.name()));
         if (simulation.windowWasFull()) {
             add.accept("FULL_WINDOW");
+        }
+        if (simulation.usedParallelConnections()) {
+            add.accept("PARALLEL_CONNECTIONS");
         }
         for (SentRecord sent : simulation.records()) {
             add.accept(sent.succeeded() ? "WRITTEN" : sent.failure().outcome().name());

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One topic's {@link PartitionBuffer}s, which outlive its metadata, and the size of their batches. Engine only. */
 public final class TopicBuffers {
-    /** A batch grows to this with load, unless the user or the topic sets a limit. */
-    private static final int AUTOMATIC_BATCH_BYTES = 256 << 10;
+    /**
+     * A batch grows to this with load, unless the user or the topic sets a limit. Only five can be in flight, so across
+     * a long link their size sets a partition's rate. This is just under what Kafka and Event Hubs take by default.
+     */
+    private static final int AUTOMATIC_BATCH_BYTES = 1_045_000;
 
     /** With acks=0 a refusal is never heard, so batches stay at Kafka's size until the topic's limit is known. */
     private static final int UNHEARD_BATCH_BYTES = 16 << 10;

@@ -81,7 +81,18 @@ public record Settings(
             boolean checkCluster,
             boolean createTopics) {}
 
-    /** How connections are made and given up. */
+    /**
+     * How connections are made and given up.
+     *
+     * @param mostPerBroker the most that carry records to one broker
+     * @param demandPeriodNs over how long the need for another of those is judged
+     */
     public record Connections(
-            int maxInFlight, int requestTimeoutMs, Backoff reconnectBackoff, Backoff setupTimeout, long maxIdleNs) {}
+            int maxInFlight,
+            int mostPerBroker,
+            long demandPeriodNs,
+            int requestTimeoutMs,
+            Backoff reconnectBackoff,
+            Backoff setupTimeout,
+            long maxIdleNs) {}
 }

@@ -14,9 +14,13 @@ public final class SettingsReader {
     private static final String STOP_ON_FAILURE = "waybill.stop.on.failure";
     private static final String MIN_COPIES = "waybill.min.copies";
     private static final String CREATE_TOPICS = "waybill.create.topics";
-    private static final Set<String> OWN_KEYS = Set.of(STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS);
+    private static final String MAX_CONNECTIONS = "waybill.max.connections.per.broker";
+    private static final Set<String> OWN_KEYS = Set.of(MAX_CONNECTIONS, STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS);
 
-    /** Unless the user caps requests, they may carry sixteen full batches. Brokers take 100 MiB by default. */
+    private static final int DEFAULT_MAX_CONNECTIONS = 4;
+    private static final long CONNECTION_DEMAND_PERIOD_NS = 200 * Nanos.PER_MS;
+
+    /** Unless the user caps requests, they may carry four full batches. Brokers take 100 MiB by default. */
     private static final int AUTOMATIC_REQUEST_BYTES = 4 << 20;
 
     private final ProducerConfig config;
@@ -150,8 +154,12 @@ public final class SettingsReader {
 
     private Settings.Connections connections() {
         long maxIdleNs = nanos("connections.max.idle.ms");
+        int mostPerBroker = (Integer) optional(MAX_CONNECTIONS, ConfigDef.Type.INT, DEFAULT_MAX_CONNECTIONS);
+        ConfigDef.Range.atLeast(1).ensureValid(MAX_CONNECTIONS, mostPerBroker);
         return new Settings.Connections(
                 config.getInt("max.in.flight.requests.per.connection"),
+                mostPerBroker,
+                CONNECTION_DEMAND_PERIOD_NS,
                 config.getInt("request.timeout.ms"),
                 backoff("reconnect.backoff"),
                 backoff("socket.connection.setup.timeout"),

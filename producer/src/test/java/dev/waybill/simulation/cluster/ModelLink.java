@@ -51,7 +51,8 @@ final class ModelLink implements Link {
     void connect(Endpoint endpoint, boolean confirmIdentity) {
         world.trace("%s dials %s", name, endpoint);
         if (!world.injects(Fault.CONNECTION_HANGS)) {
-            world.after(world.random().spanNs(3), () -> arrive(endpoint, confirmIdentity));
+            long handshakeNs = cluster.script == null ? 0 : 2 * cluster.script.roundTripNs;
+            world.after(handshakeNs + world.random().spanNs(3), () -> arrive(endpoint, confirmIdentity));
         }
     }
 

@@ -34,7 +34,9 @@ public final class Connection implements Link.Listener {
     private int failures;
     private @Nullable String lastFailure;
     private long reconnectNs;
+    private long connectedAtNs;
     private long setupDeadlineNs;
+    private long setupNs;
     private long throttledUntilNs;
     private long lastUsedNs;
 
@@ -67,6 +69,7 @@ public final class Connection implements Link.Listener {
         if (link == null && context.timers().reached(reconnectNs)) {
             boolean check = context.settings().metadata().checkCluster() && !endpoint.isBootstrap();
             link = context.network().connect(endpoint, check ? context.cluster().id() : null, this);
+            connectedAtNs = context.now();
             setupDeadlineNs = context.after(settings.setupTimeout(), failures);
             context.timers().again();
         }
@@ -109,6 +112,16 @@ public final class Connection implements Link.Listener {
     /** Whether it is connected and logged in. It may still be throttled. */
     public boolean isReady() {
         return versions != null;
+    }
+
+    /** How long the last link took to become ready, which is at least one round trip. */
+    public long setupNs() {
+        return setupNs;
+    }
+
+    /** Sends nothing for this long. */
+    public void pauseFor(int throttleMs) {
+        throttledUntilNs = Math.max(throttledUntilNs, context.now() + Nanos.ofMs(throttleMs));
     }
 
     /** How long the oldest request has been out, or 0 if none is. */
@@ -173,6 +186,7 @@ public final class Connection implements Link.Listener {
     @Override
     public void onReady(ApiVersions.Reply brokerVersions) {
         versions = brokerVersions;
+        setupNs = context.now() - connectedAtNs;
         context.cluster().learn(brokerVersions);
 
         failures = 0;
@@ -205,7 +219,7 @@ public final class Connection implements Link.Listener {
         lastUsedNs = context.now();
         if (reply instanceof Throttled throttled && throttled.throttleMs() > 0) {
             // The broker will not read from this connection meanwhile, which is no reason to time a request out.
-            throttledUntilNs = context.now() + Nanos.ofMs(throttled.throttleMs());
+            pauseFor(throttled.throttleMs());
             outstanding.forEach(sent -> sent.deadlineNs = throttledUntilNs + requestTimeoutNs());
         }
         answered.answer(reply);

@@ -3,14 +3,18 @@ package dev.waybill.internal.engine.produce;
 import dev.waybill.internal.support.Nanos;
 
 /**
- * When batches that are not full leave for one broker, if {@code linger.ms} is left to us. On an idle producer they
- * leave at once. Under load, they are taken at gaps that follow what was sent in the last one, since each request and
- * each batch in it costs the broker about the same whatever its size.
+ * When batches that are not full leave on one connection, if {@code linger.ms} is left to us. On an idle producer they
+ * leave at once. Otherwise they wait for the longest of three things:
+ *
+ * <ul>
+ *   <li>a gap that follows what was sent in the last one, since each request and each batch in it costs the broker
+ *       about the same whatever its size;
+ *   <li>an even share of the round trip, since requests that leave in a burst fill the window, and later records then
+ *       wait for all of it;
+ *   <li>the broker, since a request that queues there has stopped gathering records for nothing.
+ * </ul>
  */
 final class AdaptiveLinger {
-    /** The longest that a batch waits for the answer to an earlier request, or for others to be compressed. */
-    static final long MAX_WAIT_NS = 5 * Nanos.PER_MS;
-
     private static final long SHORTEST_NS = 1_000_000;
     private static final long LONGEST_NS = 25 * Nanos.PER_MS;
 
@@ -19,20 +23,38 @@ final class AdaptiveLinger {
 
     private static final long NS_PER_BATCH = 40_000;
 
-    private long earnedNs;
-    private long startNs = -MAX_WAIT_NS;
+    /** Above 80,000 batches a second the producer does little but start batches, so only then are gaps longer still. */
+    private static final long OVERLOADED_NS_PER_BATCH = 12_500;
+
+    private static final long LONGEST_OVERLOADED_NS = 100 * Nanos.PER_MS;
+
+    private final int window;
+    private final ServiceTime serviceTime;
+    private long bytes;
+    private long batches;
+    private long startNs;
     private long untilNs;
 
+    /** Makes the linger of a connection that may have {@code window} requests in flight. */
+    AdaptiveLinger(int window, ServiceTime serviceTime) {
+        this.window = window;
+        this.serviceTime = serviceTime;
+    }
+
     /** Counts a request towards the next gap, by its size before compression. */
-    void count(long bytes, int batches) {
-        earnedNs += bytes * NS_PER_BYTE + batches * NS_PER_BATCH;
+    void count(long requestBytes, int requestBatches) {
+        bytes += requestBytes;
+        batches += requestBatches;
     }
 
     /** The open batches have just been taken. */
     void startGap(long nowNs) {
+        long usualNs = Math.min(LONGEST_NS, bytes * NS_PER_BYTE + batches * NS_PER_BATCH);
+        long overloadedNs = Math.min(LONGEST_OVERLOADED_NS, batches * OVERLOADED_NS_PER_BATCH);
         startNs = nowNs;
-        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(LONGEST_NS, earnedNs));
-        earnedNs = 0;
+        untilNs = nowNs + Math.max(SHORTEST_NS, Math.max(usualNs, overloadedNs));
+        bytes = 0;
+        batches = 0;
     }
 
     /** Nobody is sending fast enough for a wait to gather anything. */
@@ -40,8 +62,12 @@ final class AdaptiveLinger {
         untilNs = 0;
     }
 
-    /** Each unanswered request lengthens the gap: a broker that is behind gains nothing from more, smaller batches. */
-    long dueNs(int inFlight) {
-        return inFlight == 0 ? untilNs : startNs + Math.max(MAX_WAIT_NS, (untilNs - startNs) * inFlight);
+    long dueNs(int inFlight, long roundTripNs) {
+        if (inFlight == 0) {
+            return untilNs;
+        }
+        // A lone request in flight is no burst, and a light load should not pay for one.
+        long shareNs = inFlight == 1 ? 0 : (roundTripNs + serviceTime.averageNs()) / window;
+        return Math.max(Math.max(untilNs, serviceTime.freeNs()), startNs + Math.max(SHORTEST_NS, shareNs));
     }
 }

@@ -1,283 +1,123 @@
 package dev.waybill.internal.engine.produce;
 
-import dev.waybill.internal.buffer.PartitionBuffer;
-import dev.waybill.internal.buffer.ProducerBatch;
-import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.EngineContext;
-import dev.waybill.internal.engine.connection.ResponseHandler;
-import dev.waybill.internal.link.WrongBrokerException;
 import dev.waybill.internal.model.Endpoint;
-import dev.waybill.internal.model.Settings;
-import dev.waybill.internal.support.IntrusiveList;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.wire.Api;
-import dev.waybill.internal.wire.ErrorCode;
-import dev.waybill.internal.wire.Produce;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers the partitions that one broker leads into requests. A broker serves a connection's requests one at a time, so
- * once any batch is due, every partition that has one to send comes along.
- *
- * <p>With compression, sealing and sending are separate steps. If a batch that came back from a worker took the open
- * ones along, they would come back in their turn and do the same, and no batch would ever grow.
+ * The connections to one broker, and which of them each partition uses. There is one until {@link ConnectionDemand}
+ * asks for more. A new one gets partitions only once it is ready, and a partition moves only when it has nothing in
+ * flight, so its batches never overtake each other.
  */
 final class BrokerSender {
-    final PartitionBuffer.Leader asLeader = new PartitionBuffer.Leader();
-
     private final EngineContext context;
     private final Sender sender;
-    private final Settings settings;
-    private final Connection connection;
-    private final RequestSizeLimit sizeLimit;
-    private final AdaptiveLinger linger = new AdaptiveLinger();
-    private final IntrusiveList<PartitionSender> waiting = new IntrusiveList<>();
+    private final Endpoint endpoint;
+    private final ConnectionDemand demand;
 
-    /** Whether a waiting batch can grow no further, so that nothing is gained by holding it. */
-    private boolean anySealed;
+    /** The first {@link #inUse} have partitions. The others are being opened, or await their last replies. */
+    private final List<ConnectionSender> connections = new ArrayList<>();
 
-    /** When the oldest waiting batch that can still grow was opened. */
-    private long oldestOpenedNs = Nanos.NEVER;
+    /** Whether the cluster has dropped this address. Should it return, it gets a new sender. */
+    boolean retired;
 
-    private long lastRequestNs = -AdaptiveLinger.MAX_WAIT_NS;
+    private int inUse = 1;
+    private int partitionsSeen;
+    private long roundTripNs = Nanos.NEVER;
 
     BrokerSender(EngineContext context, Sender sender, Endpoint endpoint) {
         this.context = context;
         this.sender = sender;
-        this.settings = context.settings();
-        this.sizeLimit = new RequestSizeLimit(settings);
-        this.connection = new Connection(context, endpoint, 0, this::connectionFailed);
+        this.endpoint = endpoint;
+        this.demand = new ConnectionDemand(context.settings().connections());
+        connections.add(new ConnectionSender(context, sender, this));
     }
 
     Endpoint endpoint() {
-        return connection.endpoint();
+        return endpoint;
     }
 
-    Connection connection() {
-        return connection;
+    /** Numbers the partitions that this broker leads, which spreads them evenly whatever their own numbers are. */
+    int nextPosition() {
+        return partitionsSeen++ & Integer.MAX_VALUE;
     }
 
-    @Nullable
-    String obstacle() {
-        return connection.obstacle();
+    ConnectionSender connectionFor(int position) {
+        return connections.get(position % inUse);
     }
 
-    /** Whether a batch of this size could not reach the broker even alone. The connection must be ready. */
-    boolean isTooLarge(String topic, int batchBytes) {
-        return sizeLimit.isTooLarge(
-                RequestSizeLimit.partBytes(topic, batchBytes), connection.highestVersion(Api.PRODUCE));
+    List<ConnectionSender> connections() {
+        return connections;
     }
 
-    boolean hasWork() {
-        return !waiting.isEmpty() || connection.inFlight() > 0;
+    /** The shortest time in which this broker has set up a connection or answered a request, or 0 before either. */
+    long roundTripNs() {
+        return roundTripNs == Nanos.NEVER ? 0 : roundTripNs;
     }
 
-    void offer(PartitionSender partition, ProducerBatch next) {
-        if (waiting.isEmpty()) {
-            // This sender may have had its turn in the current pass.
-            context.timers().again();
+    void noteRoundTrip(long tookNs) {
+        roundTripNs = Math.min(roundTripNs, tookNs);
+    }
+
+    /** A request for several partitions was served while records piled up. */
+    void servedUnderLoad(long serviceNs) {
+        demand.served(serviceNs, context.now(), inUse);
+    }
+
+    /** A quota is the client's and not the connection's, so all of them pause. */
+    void throttled(int throttleMs) {
+        demand.restrain(context.now());
+        connections.forEach(each -> each.connection().pauseFor(throttleMs));
+    }
+
+    void connectionFailed(ConnectionSender failed) {
+        if (failed != connections.get(0)) {
+            demand.restrain(context.now());
         }
-        waiting.add(partition.waitingNode);
-        if (next.isSealed()) {
-            anySealed = true;
-        } else {
-            oldestOpenedNs = Math.min(oldestOpenedNs, next.openedNs());
-        }
-    }
-
-    void withdraw(PartitionSender partition) {
-        waiting.remove(partition.waitingNode);
-        resetIfEmpty();
-    }
-
-    void hurry() {
-        linger.relax();
-    }
-
-    /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
-    boolean isLingering() {
-        return isAutomatic() && !context.timers().reached(linger.dueNs(connection.inFlight()));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
     void work(boolean flushing) {
-        if (waiting.isEmpty() || !connection.prepare()) {
-            return;
-        }
-        if (settings.batching().compression().equals("zstd")
-                && connection.highestVersion(Api.PRODUCE) < Produce.FIRST_VERSION_WITH_ZSTD) {
-            failWaiting(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE.exception(
-                    endpoint() + " is too old for zstd, which needs Kafka 2.1: choose another compression.type"));
-            return;
-        }
-        if (sender.compressor().isEnabled()) {
-            sealAndSendApart(flushing);
-            return;
-        }
-        while (canSend() && (anySealed || flushing || isDue())) {
-            sendRequest();
-            linger.startGap(context.now());
+        demand.review(context.timers());
+        adjustConnections();
+        for (ConnectionSender each : connections) {
+            each.work(flushing);
+            each.connection().checkTimeouts();
         }
     }
 
-    private void sealAndSendApart(boolean flushing) {
-        if (canSend() && oldestOpenedNs != Nanos.NEVER && (flushing || isDue())) {
-            oldestOpenedNs = Nanos.NEVER;
-            waiting.members().forEach(PartitionSender::sealNext);
-            linger.startGap(context.now());
-        }
-        if (anySealed && !awaitsCompression()) {
-            while (canSend() && anySealed) {
-                sendRequest();
+    private void adjustConnections() {
+        int before = inUse;
+        if (demand.wanted() > inUse) {
+            if (connections.size() == inUse) {
+                connections.add(new ConnectionSender(context, sender, this));
             }
-        }
-    }
-
-    private boolean canSend() {
-        return !waiting.isEmpty()
-                && connection.inFlight() < settings.connections().maxInFlight();
-    }
-
-    /** Batches that were sealed together come back from the workers one by one, and should still leave together. */
-    private boolean awaitsCompression() {
-        return sender.compressor().isBusy() && !context.timers().reached(lastRequestNs + AdaptiveLinger.MAX_WAIT_NS);
-    }
-
-    private boolean isDue() {
-        if (isAutomatic()) {
-            return !isLingering();
-        }
-        return context.shared().budget.isWanted()
-                || context.timers().reached(oldestOpenedNs + settings.batching().lingerNs());
-    }
-
-    private boolean isAutomatic() {
-        return settings.batching().lingerNs() == Settings.AUTOMATIC;
-    }
-
-    private void sendRequest() {
-        InFlightProduce request = new InFlightProduce();
-        List<PartitionSender> visited = new ArrayList<>();
-        while (!waiting.isEmpty()) {
-            PartitionSender partition = waiting.first();
-            OutgoingBatch outgoing = partition.prepareNext(this);
-            if (outgoing != null && !request.add(partition, outgoing)) {
-                anySealed = true;
-                break;
-            }
-            waiting.remove(partition.waitingNode);
-            visited.add(partition);
-        }
-        resetIfEmpty();
-        request.send();
-        visited.forEach(PartitionSender::advance);
-    }
-
-    private void resetIfEmpty() {
-        if (waiting.isEmpty()) {
-            anySealed = false;
-            oldestOpenedNs = Nanos.NEVER;
-        }
-    }
-
-    private void connectionFailed(KafkaException cause) {
-        if (cause instanceof WrongBrokerException) {
-            sender.metadataUpdater().rebootstrap();
+            inUse += connections.get(inUse).connection().prepare() ? 1 : 0;
         } else {
-            sender.metadataUpdater().refresh();
+            inUse = demand.wanted();
         }
-        // A failed login is retried: another broker has accepted the same credentials, and this one may be starting up.
-        if (cause instanceof UnsupportedVersionException) {
-            failWaiting(cause);
+        if (inUse != before) {
+            connections.forEach(ConnectionSender::reassignWaiting);
         }
-    }
-
-    private void failWaiting(KafkaException cause) {
-        for (PartitionSender partition : waiting.members()) {
-            partition.failWaiting(cause);
-            partition.advance();
+        ConnectionSender last = connections.get(connections.size() - 1);
+        if (connections.size() > demand.wanted() && !last.hasWork()) {
+            connections.remove(connections.size() - 1);
+            sender.retire(last, "it is no longer needed");
+            context.timers().again();
         }
     }
 
-    /** One produce request, from its first batch to its end. */
-    private final class InFlightProduce implements ResponseHandler<Produce.Reply> {
-        private record Item(PartitionSender partition, OutgoingBatch outgoing) {}
+    boolean hasWork() {
+        return connections.stream().anyMatch(ConnectionSender::hasWork);
+    }
 
-        private final List<Item> items = new ArrayList<>();
-        private final List<Produce.Part> parts = new ArrayList<>();
-        private final long sentNs = context.now();
-        private final short version = connection.highestVersion(Api.PRODUCE);
-        private int bytes;
-        private long plainBytes;
-        private int records;
-
-        boolean add(PartitionSender partition, OutgoingBatch outgoing) {
-            int size = RequestSizeLimit.partBytes(
-                    partition.partition().topic(), outgoing.builder().size());
-            if (!items.isEmpty() && size > sizeLimit.bytes(version) - bytes) {
-                return false;
-            }
-            items.add(new Item(partition, outgoing));
-            parts.add(partition.dispatch(outgoing, BrokerSender.this));
-            bytes += size;
-            plainBytes += outgoing.builder().plainSize();
-            records += outgoing.count();
-            return true;
-        }
-
-        void send() {
-            if (parts.isEmpty()) {
-                return;
-            }
-            int ceiling = sender.producerIds().produceVersionCeiling();
-            for (Produce.Part part : parts) {
-                if (part.topicId().equals(Uuid.ZERO_UUID)) {
-                    ceiling = Math.min(ceiling, Produce.FIRST_VERSION_WITH_TOPIC_IDS - 1);
-                }
-            }
-            lastRequestNs = sentNs;
-            linger.count(plainBytes, parts.size());
-            context.listener().produceSent(records);
-            Settings.Delivery delivery = settings.delivery();
-            int timeoutMs = settings.connections().requestTimeoutMs();
-            connection.send(
-                    new Produce.Call(delivery.transactionalId(), delivery.acks(), timeoutMs, parts), ceiling, this);
-        }
-
-        @Override
-        public void onReply(Produce.Reply reply) {
-            // Judged before the verdicts go out, since a caller who waited for one will send again at once.
-            if (waiting.isEmpty()
-                    && !sender.compressor().isBusy()
-                    && context.shared().mailbox.isEmpty()) {
-                linger.relax();
-            }
-            context.listener().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
-            for (int i = 0; i < items.size(); i++) {
-                Item item = items.get(i);
-                Produce.Result result = reply.results().get(i);
-                item.partition()
-                        .settle(item.outgoing(), new Attempt.Answered(endpoint(), version, result, reply.endpoints()));
-            }
-        }
-
-        @Override
-        public void onSentOneWay() {
-            settleAll(new Attempt.HandedOver());
-        }
-
-        @Override
-        public void onLost(KafkaException cause, boolean mayHaveArrived) {
-            settleAll(new Attempt.Lost(cause, mayHaveArrived));
-        }
-
-        private void settleAll(Attempt attempt) {
-            items.forEach(item -> item.partition().settle(item.outgoing(), attempt));
-        }
+    /** How long the oldest request has been out, or 0 if none is. */
+    long silenceNs() {
+        return connections.stream()
+                .mapToLong(each -> each.connection().silenceNs())
+                .max()
+                .orElse(0);
     }
 }

@@ -81,6 +81,11 @@ final class OutgoingBatch {
         return builder().count();
     }
 
+    /** Whether the partition's records come faster than its batches leave. */
+    boolean isNearlyFull() {
+        return builder().plainSize() > batch.partitionBuffer().batchLimit() / 4 * 3;
+    }
+
     boolean isInFlight() {
         return inFlight;
     }

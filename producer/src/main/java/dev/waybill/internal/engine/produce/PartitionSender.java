@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when one partition's next batch may go, and to whom. Whatever could change that ends in {@link #advance},
- * which offers the partition to its leader's {@link BrokerSender} or withdraws it. An empty partition costs nothing.
+ * which offers the partition to a connection to its leader or withdraws it. An empty partition costs nothing.
  */
 final class PartitionSender {
     private final EngineContext context;
@@ -46,8 +46,10 @@ final class PartitionSender {
     private boolean active;
     private int inFlight;
     private int topicGeneration;
-    private @Nullable BrokerSender lastSentTo;
-    private @Nullable BrokerSender offeredTo;
+    private @Nullable BrokerSender broker;
+    private int positionAtBroker;
+    private @Nullable ConnectionSender lastSentTo;
+    private @Nullable ConnectionSender offeredTo;
 
     PartitionSender(EngineContext context, Sender sender, PartitionBuffer partitionBuffer, TrackedTopic topic) {
         this.context = context;
@@ -94,7 +96,7 @@ final class PartitionSender {
             compressSealed();
         }
         OutgoingBatch next = next();
-        BrokerSender leader =
+        ConnectionSender leader =
                 next == null || next.compressionState == OutgoingBatch.CompressionState.COMPRESSING ? null : leader();
         if (offeredTo != null && offeredTo != leader) {
             offeredTo.withdraw(this);
@@ -161,12 +163,12 @@ final class PartitionSender {
                 || topic.configCheck().holdsRecords()) {
             return null;
         }
-        BrokerSender leader = leader();
+        ConnectionSender leader = leader();
         if (leader == null) {
             sender.metadataUpdater().refresh();
             return null;
         }
-        // The old leader's answers come first, or batches could overtake each other.
+        // The answers on the last connection come first, or batches could overtake each other.
         if (inFlight > 0 && leader != lastSentTo) {
             return null;
         }
@@ -175,7 +177,7 @@ final class PartitionSender {
             sequences.unconfirm();
             return null;
         }
-        if (leader == lastSentTo && context.now() < errorHandler.retryNs()) {
+        if (context.now() < errorHandler.retryNs() && isLastBroker(leader)) {
             timer.fireBy(errorHandler.retryNs());
             return null;
         }
@@ -196,10 +198,22 @@ final class PartitionSender {
         return null;
     }
 
-    private @Nullable BrokerSender leader() {
+    /** The connection to the partition's leader that it should use now. */
+    private @Nullable ConnectionSender leader() {
         PartitionLayout layout = topic.partition(partition().partition());
         Endpoint leader = layout == null ? null : sender.metadataUpdater().broker(layout.leader());
-        return leader == null ? null : sender.senderFor(leader);
+        if (leader == null) {
+            return null;
+        }
+        if (broker == null || broker.retired || !broker.endpoint().equals(leader)) {
+            broker = sender.senderFor(leader);
+            positionAtBroker = broker.nextPosition();
+        }
+        return broker.connectionFor(positionAtBroker);
+    }
+
+    private boolean isLastBroker(ConnectionSender connection) {
+        return lastSentTo != null && lastSentTo.endpoint().equals(connection.endpoint());
     }
 
     /** Ends the growth of the next batch, which starts its compression. */
@@ -213,8 +227,8 @@ final class PartitionSender {
 
     /** Returns the next batch, sealed, if it can go as it is. The caller must {@link #advance} afterwards. */
     @Nullable
-    OutgoingBatch prepareNext(BrokerSender broker) {
-        OutgoingBatch outgoing = leader() == broker ? next() : null;
+    OutgoingBatch prepareNext(ConnectionSender connection) {
+        OutgoingBatch outgoing = leader() == connection ? next() : null;
         if (outgoing == null || (sender.compressor().isEnabled() && !outgoing.batch.isSealed())) {
             return null;
         }
@@ -223,7 +237,7 @@ final class PartitionSender {
         }
         int bytes = outgoing.builder().size();
         boolean tooLarge = topic.configCheck().isTooLarge(bytes)
-                || broker.isTooLarge(partition().topic(), bytes);
+                || connection.isTooLarge(partition().topic(), bytes);
         if (tooLarge && outgoing.attempts() == 0 && outgoing.count() > 1) {
             queue.halve(outgoing);
             return null;
@@ -232,16 +246,16 @@ final class PartitionSender {
     }
 
     /** Numbers a packed batch and puts it in flight. */
-    Produce.Part dispatch(OutgoingBatch outgoing, BrokerSender broker) {
-        if (broker != lastSentTo) {
+    Produce.Part dispatch(OutgoingBatch outgoing, ConnectionSender connection) {
+        if (connection != lastSentTo) {
             sequences.unconfirm();
-            lastSentTo = broker;
+            lastSentTo = connection;
         }
         if (delivery.idempotent()) {
             sequences.assign(outgoing, inFlight);
         }
         outgoing.sentFirst = inFlight++ == 0;
-        outgoing.onSent(broker.endpoint().nodeId());
+        outgoing.onSent(connection.endpoint().nodeId());
         producerIds.batchSent();
         RecordBatchBuilder builder = outgoing.builder();
         long queuedNs = Math.max(0, context.now() - outgoing.batch.openedNs());
@@ -306,7 +320,7 @@ final class PartitionSender {
 
     private String waitingFor() {
         PartitionLayout layout = topic.partition(partition().partition());
-        BrokerSender leader = leader();
+        ConnectionSender leader = leader();
         if (layout == null) {
             return topic.waitingFor(partition().partition());
         } else if (leader == null) {

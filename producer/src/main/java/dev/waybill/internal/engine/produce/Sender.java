@@ -69,20 +69,21 @@ public final class Sender {
         boolean hurried = context.shared().mailbox.takeHurry();
         for (BrokerSender broker : List.copyOf(brokers.values())) {
             if (hurried) {
-                broker.hurry();
+                broker.connections().forEach(ConnectionSender::hurry);
             }
             broker.work(flushing);
-            broker.connection().checkTimeouts();
             retireIfGone(broker);
         }
     }
 
-    /** Tells each broker's senders whether it lingers, and says whether one has just ceased to. */
+    /** Tells each connection's senders whether it lingers, and says whether one has just ceased to. */
     public boolean publishLingering() {
         boolean ceased = retiredWhileLingering;
         retiredWhileLingering = false;
         for (BrokerSender broker : brokers.values()) {
-            ceased |= broker.asLeader.setLingering(broker.isLingering());
+            for (ConnectionSender each : broker.connections()) {
+                ceased |= each.asLeader.setLingering(each.isLingering());
+            }
         }
         return ceased;
     }
@@ -92,14 +93,27 @@ public final class Sender {
         if (broker.endpoint().equals(listed)) {
             return;
         }
-        Connection connection = broker.connection();
         // Without idempotence, giving up on an answer could duplicate records, so the request timeout decides.
         boolean mayGiveUp = context.settings().delivery().idempotent();
-        if (!broker.hasWork() || (mayGiveUp && connection.silenceNs() > DROPPED_BROKER_GRACE_NS)) {
+        if (!broker.hasWork() || (mayGiveUp && broker.silenceNs() > DROPPED_BROKER_GRACE_NS)) {
             brokers.remove(broker.endpoint());
-            retiredWhileLingering |= broker.asLeader.setLingering(false);
-            connection.close(listed == null ? "the cluster no longer lists that broker" : "it has a new address");
+            broker.retired = true;
+            String reason = listed == null ? "the cluster no longer lists that broker" : "it has a new address";
+            broker.connections().forEach(each -> retire(each, reason));
         }
+    }
+
+    /** Closes a connection that will not be used again. */
+    void retire(ConnectionSender retired, String reason) {
+        retiredWhileLingering |= retired.asLeader.setLingering(false);
+        retired.connection().close(reason);
+    }
+
+    private List<Connection> connections() {
+        return brokers.values().stream()
+                .flatMap(broker -> broker.connections().stream())
+                .map(ConnectionSender::connection)
+                .toList();
     }
 
     /** Closes connections gently where acks=0 leaves requests unconfirmed, and says whether that is done. */
@@ -108,10 +122,10 @@ public final class Sender {
             return true;
         }
         boolean done = true;
-        for (BrokerSender broker : List.copyOf(brokers.values())) {
-            broker.connection().finish();
-            broker.connection().checkTimeouts();
-            done &= broker.connection().isClosed();
+        for (Connection connection : connections()) {
+            connection.finish();
+            connection.checkTimeouts();
+            done &= connection.isClosed();
         }
         return done;
     }
@@ -119,7 +133,7 @@ public final class Sender {
     /** Closes every connection and gives every batch its verdict. The id manager must have been halted. */
     public void stop() {
         compressor.close();
-        List.copyOf(brokers.values()).forEach(broker -> broker.connection().close("the producer has stopped"));
+        connections().forEach(connection -> connection.close("the producer has stopped"));
         applyProducerState();
     }
 

@@ -1,0 +1,39 @@
+package dev.waybill.internal.engine.produce;
+
+/**
+ * Splits the time that one connection's requests take into the round trip, which they can share, and the broker's
+ * service, which they cannot: it serves one at a time, the wait for replicas included.
+ */
+final class ServiceTime {
+    /** Each reply moves an average by this fraction of the difference. */
+    private static final int SMOOTHING = 4;
+
+    private long serviceNs;
+    private long lastSentNs;
+    private long lastReplyNs;
+    private long freeNs;
+
+    void sent(long nowNs) {
+        lastSentNs = nowNs;
+        freeNs = Math.max(freeNs, nowNs) + serviceNs;
+    }
+
+    /** Takes a reply, after which {@code inFlight} requests are left, and returns how long its service took. */
+    long answered(long sentNs, long nowNs, long roundTripNs, int inFlight) {
+        long tookNs = Math.max(0, nowNs - Math.max(lastReplyNs, sentNs + roundTripNs));
+        serviceNs += (tookNs - serviceNs) / SMOOTHING;
+        lastReplyNs = nowNs;
+        freeNs = inFlight == 0 ? 0 : Math.max(nowNs - roundTripNs + inFlight * serviceNs, lastSentNs + serviceNs);
+        return tookNs;
+    }
+
+    /** How long the broker has lately needed for a request. */
+    long averageNs() {
+        return serviceNs;
+    }
+
+    /** A request that is sent before this time is expected to wait at the broker for those ahead of it. */
+    long freeNs() {
+        return freeNs;
+    }
+}
