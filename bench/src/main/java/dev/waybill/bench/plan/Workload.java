@@ -74,8 +74,11 @@ public record Workload(
         allClients.addAll(baselines);
         List<Target> allTargets = new ArrayList<>(targets);
         if (!baselines.isEmpty()) {
-            figures.forEach(figure -> allTargets.add(
-                    new Target.AgainstClient(figure, 1, baselines.get(0).name())));
+            // The relay's CPU is often too small to be counted, which leaves no ratio.
+            figures.stream()
+                    .filter(figure -> figure != Figure.RELAY_CPU)
+                    .forEach(figure -> allTargets.add(
+                            new Target.AgainstClient(figure, 1, baselines.get(0).name())));
         }
         return new Workload(name, title, load, schedule, List.copyOf(allClients), figures, List.copyOf(allTargets));
     }
