@@ -68,8 +68,13 @@ public class AppendLock {
         return closed && (state == SEALED || STATE.compareAndSet(this, FREE, SEALED));
     }
 
+    /** Tests lower it: a tool that explores interleavings switches threads before a long spin can run out. */
+    int mostSpins() {
+        return SPINS;
+    }
+
     private boolean spinTo(int next) {
-        for (int spins = 0; spins < SPINS && !closed && state != SEALED; spins++) {
+        for (int spins = 0; spins < mostSpins() && !closed && state != SEALED; spins++) {
             if (state == FREE && STATE.compareAndSet(this, FREE, next)) {
                 return true;
             }
