@@ -12,15 +12,22 @@ import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.net.Bootstrap;
 import dev.waybill.internal.net.NetworkLoop;
 import dev.waybill.internal.plugin.ClusterListeners;
+import dev.waybill.internal.plugin.Plugins;
+import dev.waybill.internal.spool.Spool;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.Workers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a {@link ProducerCore} real threads, sockets and a clock, and takes them away again. */
 final class ProducerRuntime {
@@ -37,28 +44,60 @@ final class ProducerRuntime {
     private final Workers workers;
     private final NetworkLoop loop;
     private final ProducerCore core;
+    private final @Nullable SpoolThread spoolThread;
 
     /** Starts the threads. If it throws, none is left. */
-    ProducerRuntime(ProducerConfig config, Settings settings, ProducerMetrics metrics, ClusterListeners listeners) {
+    ProducerRuntime(ProducerConfig config, Settings settings, ProducerMetrics metrics, Plugins<?, ?> plugins) {
+        ClusterListeners listeners = plugins.clusterListeners();
         List<Endpoint> bootstrap = Bootstrap.endpoints(config);
         clientId = settings.clientId();
         callbacks = new CallbackThread("waybill-callback-" + clientId, this::crash);
         workers = new Workers("waybill-worker-" + clientId, this::crash);
         loop = new NetworkLoop(config, clientId, metrics);
+        Settings.Spool folder = settings.spool();
+        SpoolThread owner = null;
         try {
+            owner = folder == null ? null : new SpoolThread("waybill-spool-" + clientId, folder.dir());
+            spoolThread = owner;
             core = ProducerCore.assemble(
                     settings,
                     bootstrap,
                     new ProducerCore.Environment(clock, loop, loop::wakeUp, callbacks, workers, new Random()),
                     metrics,
                     clusterId -> listeners.announce(
-                            clusterId, callbacks, settings.delivery().sendWaitNs()));
+                            clusterId, callbacks, settings.delivery().sendWaitNs()),
+                    owner == null
+                            ? null
+                            : new Spool.Environment(
+                                    owner.disk(), owner::wakeUp, plugins.partitioner(), plugins.spoolListener()));
             metrics.watch(new BufferGauges(core.shared(), core.engine()));
             loop.start(core.engine());
+            if (owner != null) {
+                owner.start(Objects.requireNonNull(core.engine().spool()), this::crash);
+            }
+        } catch (IOException failure) {
+            discard(owner);
+            throw unusable(Objects.requireNonNull(folder), failure);
+        } catch (UncheckedIOException failure) {
+            discard(owner);
+            throw folder == null ? failure : unusable(folder, Objects.requireNonNull(failure.getCause()));
         } catch (RuntimeException | Error failure) {
-            loop.discard();
+            discard(owner);
             throw failure;
         }
+    }
+
+    private void discard(@Nullable SpoolThread owner) {
+        loop.discard();
+        if (owner != null) {
+            owner.discard();
+        }
+    }
+
+    private static KafkaException unusable(Settings.Spool spool, IOException cause) {
+        // The JDK's own exceptions say what is wrong in their names.
+        String why = cause.getClass() == IOException.class ? cause.getMessage() : cause.toString();
+        return new KafkaException("Cannot use the spool in " + spool.dir() + ": " + why, cause);
     }
 
     SharedState shared() {
@@ -87,6 +126,9 @@ final class ProducerRuntime {
             }
             engine().closeNow();
             if (loop.awaitEnd(deadlineNs + GRACE_NS - clock.nanos())) {
+                if (spoolThread != null) {
+                    spoolThread.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                }
                 retireThreads();
                 workers.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
                 if (!inCallback) {
@@ -143,6 +185,11 @@ final class ProducerRuntime {
         @Override
         public int waitingThreads() {
             return shared.budget.waitingThreads();
+        }
+
+        @Override
+        public boolean hasSpool() {
+            return shared.spool != null;
         }
 
         @Override

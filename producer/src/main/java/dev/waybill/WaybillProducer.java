@@ -13,6 +13,7 @@ import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.plugin.Configs;
 import dev.waybill.internal.plugin.Plugins;
+import dev.waybill.internal.spool.Spool;
 import dev.waybill.internal.support.Nanos;
 import java.time.Duration;
 import java.util.List;
@@ -49,6 +50,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Callbacks run on a thread of their own, in send order for each partition, so a slow one delays other callbacks
  * but no delivery. Inside one, a call that would wait for that thread throws {@link KafkaException}: {@code flush},
  * {@code commitTransaction}, and {@code get} on a future whose callback is still to run.
+ *
+ * <p>With {@code waybill.spool.dir}, a verdict is about the disk. Success then means that the record is synced there, and
+ * will reach Kafka once and in order through any outage or crash; its offset is -1. See {@link #drain}.
  *
  * @param <K> the type of keys
  * @param <V> the type of values
@@ -94,7 +98,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
             Settings settings = SettingsReader.read(config);
             madeMetrics = new ProducerMetrics(config, settings.clientId());
             madePlugins = new Plugins<>(config, settings.clientId(), keySerializer, valueSerializer, madeMetrics);
-            runtime = new ProducerRuntime(config, settings, madeMetrics, madePlugins.clusterListeners());
+            runtime = new ProducerRuntime(config, settings, madeMetrics, madePlugins);
         } catch (RuntimeException | LinkageError failure) {
             release(madePlugins, madeMetrics);
             throw new KafkaException("Failed to construct kafka producer: " + failure.getMessage(), failure);
@@ -156,6 +160,21 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     public FlushReport flush(Duration limit) {
         flusher.flush(nanos(limit));
         return shared.incomplete.report();
+    }
+
+    /**
+     * Waits until what was accepted before the call is in Kafka or set aside, but no longer than the limit. Without a
+     * spool it is {@link #flush(Duration)}.
+     *
+     * <p>With a spool, the report covers the time since the previous {@code drain}, and includes the records of earlier
+     * runs. Written then means delivered, not written includes what was set aside, unknown includes what damage has taken,
+     * and pending includes what waits on disk.
+     *
+     * @throws IllegalArgumentException if the limit is negative
+     */
+    public FlushReport drain(Duration limit) {
+        Spool spool = runtime.engine().spool();
+        return spool == null ? flush(limit) : flusher.drain(spool, nanos(limit));
     }
 
     /**
@@ -230,7 +249,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
         throw new IllegalStateException("Waybill does not push telemetry, as if enable.metrics.push were false");
     }
 
-    /** Waits for every record's verdict and callback, aborts an open transaction, and releases everything. */
+    /** Waits for every record's verdict and callback, aborts an open transaction, and releases everything. A spool is drained for as long as that makes progress, and what is left stays on disk. */
     @Override
     public void close() {
         close(Duration.ofNanos(Nanos.LONGEST));

@@ -28,6 +28,7 @@ class ArchitectureTest {
             "dev.waybill.internal.plugin",
             "dev.waybill.internal.metrics",
             "dev.waybill.internal.engine",
+            "dev.waybill.internal.spool",
             "dev.waybill.internal.link",
             "dev.waybill.internal.buffer",
             "dev.waybill.internal.memory",

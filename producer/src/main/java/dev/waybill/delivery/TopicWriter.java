@@ -43,7 +43,7 @@ public interface TopicWriter {
      * thread, except for records that {@link #write} refuses, which are reported on the writing thread.
      */
     interface Listener {
-        /** Says that {@code count} more of this writer's records are in {@code partition}. */
+        /** Says that {@code count} more of this writer's records are in {@code partition}. With a spool they are on disk, and the partition is -1 if the topic is not known yet. */
         void onWritten(int partition, int count);
 
         /**

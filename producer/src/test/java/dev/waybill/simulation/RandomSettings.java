@@ -53,7 +53,8 @@ final class RandomSettings {
                         requestTimeoutMs,
                         backoff(random.pick(5, 50), 200),
                         backoff(200, 400),
-                        Nanos.ofMs(random.pick(1_500, 540_000))));
+                        Nanos.ofMs(random.pick(1_500, 540_000))),
+                null);
     }
 
     private static Settings.Delivery delivery(SeededRandom random, long leastTimeoutNs) {

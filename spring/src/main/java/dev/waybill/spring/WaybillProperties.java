@@ -13,7 +13,13 @@ import org.springframework.kafka.core.ProducerFactory;
 
 /** The application's {@code waybill.*} properties, which are the producer's settings of the same names. */
 record WaybillProperties(Map<String, String> settings) {
-    static final Set<String> KEYS = Set.of("waybill.stop.on.failure", "waybill.min.copies", "waybill.create.topics");
+    static final Set<String> KEYS = Set.of(
+            "waybill.stop.on.failure",
+            "waybill.min.copies",
+            "waybill.create.topics",
+            "waybill.spool.dir",
+            "waybill.spool.max.bytes",
+            "waybill.spool.listener");
 
     private static final Logger LOG = LoggerFactory.getLogger(WaybillAutoConfiguration.class);
 

@@ -6,6 +6,7 @@ import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.TopicLayout;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +26,7 @@ public final class ProducerMetadata {
     private final Mailbox mailbox;
     private final ProducerListener listener;
     private final Map<String, Topic> topics = new ConcurrentHashMap<>();
+    private final Map<String, TopicLayout> keptLayouts = new ConcurrentHashMap<>();
     private final AtomicLong layoutVersion = new AtomicLong();
     private volatile @Nullable String clusterTrouble;
 
@@ -46,7 +48,7 @@ public final class ProducerMetadata {
     /** Whether {@link #layouts} has the topic. */
     public boolean isKnown(String name) {
         Topic topic = topics.get(name);
-        return topic != null && topic.status().layout() != null;
+        return (topic != null && topic.status().layout() != null) || keptLayouts.containsKey(name);
     }
 
     /** The topic of this name. Only the engine drops one again, so it must hear of each that is made here. */
@@ -149,10 +151,19 @@ public final class ProducerMetadata {
 
     /** The topics whose partitions are known. */
     public List<TopicLayout> layouts() {
-        return topics.values().stream()
+        Map<String, TopicLayout> layouts = new LinkedHashMap<>();
+        topics.values().stream()
                 .map(topic -> topic.status().layout())
                 .filter(Objects::nonNull)
-                .toList();
+                .forEach(layout -> layouts.put(layout.name(), layout));
+        layouts.putAll(keptLayouts);
+        return List.copyOf(layouts.values());
+    }
+
+    /** Keeps a layout among the {@link #layouts} whatever becomes of its topic, since a spool goes on using it. */
+    void keep(TopicLayout layout) {
+        keptLayouts.put(layout.name(), layout);
+        layoutVersion.incrementAndGet();
     }
 
     /** A number that changes whenever {@link #layouts} does. */

@@ -35,18 +35,24 @@ public final class RecordAppender {
     private final IncompleteBatches incomplete;
     private final MemoryBudget budget;
     private final Mailbox mailbox;
+    private final @Nullable SpoolEntrance spool;
 
     RecordAppender(
-            Settings.Batching batching,
+            Settings settings,
             RecordAccumulator accumulator,
             ProducerMetadata metadata,
             FailurePolicy failures,
             SendState sendState,
             IncompleteBatches incomplete,
             MemoryBudget budget,
-            Mailbox mailbox) {
-        this.batching = batching;
-        this.largestRecordBytes = (int) Math.min(batching.recordBytes(), batching.memoryBytes());
+            Mailbox mailbox,
+            @Nullable SpoolEntrance spool) {
+        Settings.Spool disk = settings.spool();
+        this.batching = settings.batching();
+        this.largestRecordBytes = (int) Math.min(
+                Math.min(batching.recordBytes(), batching.memoryBytes()),
+                disk == null ? Integer.MAX_VALUE : disk.largestRecordBytes());
+        this.spool = spool;
         this.accumulator = accumulator;
         this.metadata = metadata;
         this.failures = failures;
@@ -65,21 +71,29 @@ public final class RecordAppender {
         }
     }
 
-    /** The topic's partitions. Null if it is not known to have this one and the caller may not wait. */
+    /**
+     * The topic's partitions. Null if it is not known to have this one and the caller may not wait. A spool always has a
+     * routing, and makes the caller wait only for room.
+     */
     public @Nullable Routing routing(AppendMode mode, String topic, int partition, long entryNs) {
         failures.checkNotStopped(topic, null);
+        if (spool != null) {
+            return spool.routing(mode, topic, entryNs);
+        }
         return mode.blocks ? metadata.awaitRouting(topic, partition, entryNs) : metadata.routing(topic, partition);
     }
 
     /**
      * Encodes a record into its partition's batch. A null key or value has length -1.
      *
+     * @param partition the one that the record names, if any
      * @param writer who hears its verdict, by {@code id}, if it comes from a {@link TopicWriter}
      * @return its future, or null if it has a writer
      */
     public @Nullable RecordFuture append(
             AppendMode mode,
             PartitionBuffer target,
+            int partition,
             long entryNs,
             long timestampMs,
             byte @Nullable [] key,
@@ -92,12 +106,26 @@ public final class RecordAppender {
             @Nullable Callback callback,
             TopicWriter.@Nullable Listener writer,
             long id) {
-        // Checked after any wait for metadata, during which an earlier record may have failed.
-        failures.checkNotStopped(target.partition().topic(), target);
-        int bytes = checkedSize(keyLength, valueLength, headers);
-        int bookkeeping = callback == null && writer == null ? 0 : mode.bookkeepingBytes;
-        ProducerBatch batch = accumulator.reserve(target, bytes, bookkeeping, entryNs, mode);
+        SpoolTopic unknown = spool != null && target.partition().partition() < 0
+                ? spool.topic(target.partition().topic())
+                : null;
+        PartitionBuffer buffer = target;
+        if (unknown != null && !unknown.tryEnter()) {
+            int chosen = partition != Routing.ANY_PARTITION
+                    ? partition
+                    : unknown.partitionLate(
+                            Fields.copy(key, keyOffset, keyLength), Fields.copy(value, valueOffset, valueLength));
+            buffer = unknown.routing().partitionBuffer(chosen, null, 0, -1, entryNs);
+            unknown = null;
+        }
+        ProducerBatch batch = null;
+        int bytes = 0;
         try {
+            // Checked after any wait for metadata, during which an earlier record may have failed.
+            failures.checkNotStopped(buffer.partition().topic(), buffer);
+            bytes = checkedSize(keyLength, valueLength, headers);
+            int bookkeeping = callback == null && writer == null ? 0 : mode.bookkeepingBytes;
+            batch = accumulator.reserve(buffer, bytes, bookkeeping, entryNs, mode);
             BatchResult result = batch.batchResult();
             RecordFuture future = null;
             if (writer == null) {
@@ -105,13 +133,21 @@ public final class RecordAppender {
             } else {
                 result.add(id, writer);
             }
-            batch.builder().append(timestampMs, key, keyOffset, keyLength, value, valueOffset, valueLength, headers);
+            RecordBatchBuilder builder = batch.builder();
+            int offsetDelta = unknown == null ? builder.count() : partition;
+            builder.append(
+                    offsetDelta, timestampMs, key, keyOffset, keyLength, value, valueOffset, valueLength, headers);
             if (mode != AppendMode.ROUTED_LATE) {
                 result.countAccepted();
             }
             return future;
         } finally {
-            accumulator.publish(batch, bytes);
+            if (batch != null) {
+                accumulator.publish(batch, bytes);
+            }
+            if (unknown != null) {
+                unknown.leave();
+            }
         }
     }
 
@@ -121,6 +157,7 @@ public final class RecordAppender {
         RecordFuture future = append(
                 AppendMode.ROUTED_LATE,
                 target,
+                Routing.ANY_PARTITION,
                 entryNs,
                 record.timestampMs(),
                 key,
@@ -188,7 +225,9 @@ public final class RecordAppender {
     private RecordTooLargeException tooLarge(long bytes) {
         String limit = bytes > batching.recordBytes()
                 ? "max.request.size (" + batching.recordBytes() + ")"
-                : "buffer.memory (" + batching.memoryBytes() + ")";
+                : bytes > batching.memoryBytes()
+                        ? "buffer.memory (" + batching.memoryBytes() + ")"
+                        : "a quarter of waybill.spool.max.bytes (" + largestRecordBytes + ")";
         return Failure.unsent(true)
                 .attachTo(new RecordTooLargeException("The record is " + bytes + " bytes when serialized, more than "
                         + limit + ". Send less, or raise that setting."));

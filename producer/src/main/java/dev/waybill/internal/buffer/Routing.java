@@ -3,6 +3,7 @@ package dev.waybill.internal.buffer;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.TopicLayout;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's partition buffers as of one metadata reply, and the built-in ways to choose among them. */
@@ -15,12 +16,26 @@ public final class Routing {
     private final boolean ignoreKeys;
     private final StickyPartitioner sticky;
 
+    /** With a spool, where records go for which there is no partition yet. */
+    private final @Nullable IntFunction<PartitionBuffer> missing;
+
     Routing(
             PartitionBuffer[] partitionBuffers,
             TopicLayout layout,
             Settings settings,
             Random random,
             @Nullable Routing previous) {
+        this(partitionBuffers, layout, settings, random, previous, null);
+    }
+
+    Routing(
+            PartitionBuffer[] partitionBuffers,
+            TopicLayout layout,
+            Settings settings,
+            Random random,
+            @Nullable Routing previous,
+            @Nullable IntFunction<PartitionBuffer> missing) {
+        this.missing = missing;
         this.partitionBuffers = partitionBuffers;
         this.layout = layout;
         this.ignoreKeys = settings.partitioning().ignoreKeys();
@@ -41,10 +56,13 @@ public final class Routing {
 
     /**
      * The partition buffer of a partition that the topic {@link #has}: the one named, else the key's, else the sticky
-     * one.
+     * one. A spool's routing has a buffer for any partition.
      */
     public PartitionBuffer partitionBuffer(
             int partition, byte @Nullable [] key, int keyOffset, int keyLength, long nowNs) {
+        if (missing != null && !has(Math.max(0, partition))) {
+            return missing.apply(partition);
+        }
         if (partition != ANY_PARTITION) {
             return partitionBuffers[partition];
         }
@@ -53,6 +71,7 @@ public final class Routing {
                 : partitionBuffers[Murmur2.partition(key, keyOffset, keyLength, partitionBuffers.length)];
     }
 
+    /** Zero if a spool takes the topic's records before it is known. */
     public int partitionCount() {
         return partitionBuffers.length;
     }

@@ -2,6 +2,7 @@ package dev.waybill.internal.caller;
 
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.buffer.AppendMode;
+import dev.waybill.internal.buffer.CustomPartitioner;
 import dev.waybill.internal.buffer.FailurePolicy;
 import dev.waybill.internal.buffer.PartitionBuffer;
 import dev.waybill.internal.buffer.RecordAppender;
@@ -9,8 +10,8 @@ import dev.waybill.internal.buffer.Routing;
 import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackExecutor;
 import dev.waybill.internal.support.Clock;
+import dev.waybill.internal.wire.batch.Fields;
 import dev.waybill.internal.wire.batch.HeaderBlock;
-import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.ApiException;
@@ -113,9 +114,9 @@ final class ByteRangeWriter implements TopicWriter {
         PartitionBuffer target = null;
         try {
             Routing routing = routing(entryNs);
-            if (partitioner != null && partition == Routing.ANY_PARTITION) {
-                byte[] keyCopy = copy(keyBytes, keyOffset, keyLength);
-                byte[] valueCopy = copy(value, valueOffset, valueLength);
+            if (partitioner != null && partition == Routing.ANY_PARTITION && routing.partitionCount() > 0) {
+                byte[] keyCopy = Fields.copy(keyBytes, keyOffset, keyLength);
+                byte[] valueCopy = Fields.copy(value, valueOffset, valueLength);
                 partition = partitioner.partition(topic, keyCopy, keyCopy, valueCopy, valueCopy);
                 routing = routing(entryNs);
             }
@@ -124,6 +125,7 @@ final class ByteRangeWriter implements TopicWriter {
             var unused = appender.append(
                     AppendMode.WRITER,
                     target,
+                    partition,
                     entryNs,
                     timeMs,
                     keyBytes,
@@ -163,8 +165,8 @@ final class ByteRangeWriter implements TopicWriter {
                 topic,
                 partition == Routing.ANY_PARTITION ? null : partition,
                 timestampMs == NOW ? null : timestampMs,
-                keyLength < 0 ? null : copy(key, keyOffset, keyLength),
-                copy(value, offset, length),
+                keyLength < 0 ? null : Fields.copy(key, keyOffset, keyLength),
+                Fields.copy(value, offset, length),
                 headers.toList());
     }
 
@@ -179,10 +181,6 @@ final class ByteRangeWriter implements TopicWriter {
             throw dropRecord(outside);
         }
         return length;
-    }
-
-    private static byte @Nullable [] copy(byte @Nullable [] bytes, int offset, int length) {
-        return bytes == null ? null : Arrays.copyOfRange(bytes, offset, offset + length);
     }
 
     /** Logs each cause once for a run of records that share it. */

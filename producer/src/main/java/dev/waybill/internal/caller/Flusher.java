@@ -1,8 +1,10 @@
 package dev.waybill.internal.caller;
 
+import dev.waybill.delivery.FlushReport;
 import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.Incomplete;
 import dev.waybill.internal.model.ProducerListener;
+import dev.waybill.internal.spool.Spool;
 import java.util.List;
 import org.apache.kafka.common.errors.InterruptException;
 
@@ -20,7 +22,7 @@ public final class Flusher {
         shared.callbacks.forbid("flush()");
         long fromNs = shared.clock.nanos();
         List<Incomplete> earlier = shared.incomplete.unfinished();
-        shared.mailbox.beginFlush();
+        shared.batchMailbox.beginFlush();
         boolean finished = false;
         try {
             finished = await(earlier, fromNs + limitNs);
@@ -31,8 +33,20 @@ public final class Flusher {
                 // A flush that gives up may be over before the engine has seen it.
                 earlier.forEach(Incomplete::endLinger);
             }
-            shared.mailbox.endFlush();
+            shared.batchMailbox.endFlush();
             shared.listener.waited(ProducerListener.Wait.FLUSH, shared.clock.nanos() - fromNs);
+        }
+    }
+
+    /** Flushes to the spool, and then waits for that to deliver. */
+    public FlushReport drain(Spool spool, long limitNs) {
+        shared.callbacks.forbid("drain()");
+        long deadlineNs = shared.clock.nanos() + limitNs;
+        flush(limitNs);
+        try {
+            return spool.drain(deadlineNs);
+        } catch (InterruptedException interrupted) {
+            throw new InterruptException("Drain interrupted.", interrupted);
         }
     }
 

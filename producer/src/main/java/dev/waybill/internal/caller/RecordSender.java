@@ -4,6 +4,7 @@ import static dev.waybill.internal.wire.batch.Fields.lengthOf;
 
 import dev.waybill.delivery.TopicWriter;
 import dev.waybill.internal.buffer.AppendMode;
+import dev.waybill.internal.buffer.CustomPartitioner;
 import dev.waybill.internal.buffer.PartitionBuffer;
 import dev.waybill.internal.buffer.RecordAppender;
 import dev.waybill.internal.buffer.Routing;
@@ -130,7 +131,7 @@ public final class RecordSender<K, V> {
             }
             byte[] key = serialize(keySerializer, record, record.key(), "key");
             byte[] value = serialize(valueSerializer, record, record.value(), "value");
-            while (routing == null || needsPartitioner(partition)) {
+            while (routing == null || (needsPartitioner(partition) && routing.partitionCount() > 0)) {
                 if (partitioner != null && needsPartitioner(partition) && shared.metadata.isKnown(topic)) {
                     partition = partitioner.partition(topic, record.key(), key, record.value(), value);
                 } else if (routing == null && appendUnrouted(record, key, value, partition, entryNs, callback)) {
@@ -142,6 +143,7 @@ public final class RecordSender<K, V> {
             return appender.append(
                     mode,
                     target,
+                    partition,
                     entryNs,
                     timestampOf(record, entryNs),
                     key,

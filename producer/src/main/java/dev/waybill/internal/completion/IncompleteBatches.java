@@ -186,13 +186,18 @@ public final class IncompleteBatches {
         try {
             FlushReport before = lastTotals;
             lastTotals = totals();
-            return new FlushReport(
-                    lastTotals.written() - before.written(),
-                    lastTotals.notWritten() - before.notWritten(),
-                    lastTotals.unknown() - before.unknown(),
-                    lastTotals.pending());
+            return difference(lastTotals, before);
         } finally {
             lock.unlock();
         }
+    }
+
+    /** The verdicts between two totals, and what is pending at the later one. */
+    public static FlushReport difference(FlushReport later, FlushReport earlier) {
+        return new FlushReport(
+                later.written() - earlier.written(),
+                later.notWritten() - earlier.notWritten(),
+                later.unknown() - earlier.unknown(),
+                later.pending());
     }
 }

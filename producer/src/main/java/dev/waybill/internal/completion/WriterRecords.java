@@ -53,7 +53,8 @@ final class WriterRecords {
         // The content is missing only if the engine died with it.
         return index < content.length && content[index] != null
                 ? content[index].toProducerRecord(partition.topic(), partition.partition())
-                : new ProducerRecord<>(partition.topic(), partition.partition(), null, null);
+                : new ProducerRecord<>(
+                        partition.topic(), partition.partition() < 0 ? null : partition.partition(), null, null);
     }
 
     private void tellWritten(TopicPartition partition, int count) {

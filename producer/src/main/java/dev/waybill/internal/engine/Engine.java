@@ -17,12 +17,17 @@ import dev.waybill.internal.engine.producerid.IdempotentIdManager;
 import dev.waybill.internal.engine.producerid.ProducerIdManager;
 import dev.waybill.internal.engine.producerid.TransactionManager;
 import dev.waybill.internal.engine.producerid.TransactionState;
+import dev.waybill.internal.engine.spool.SpoolSender;
 import dev.waybill.internal.link.Network;
 import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
+import dev.waybill.internal.spool.Spool;
 import dev.waybill.internal.support.Nanos;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
@@ -50,6 +55,7 @@ public final class Engine implements StateMachine {
     private final @Nullable TransactionState transactions;
     private final ProducerIdManager producerIds;
     private final Sender sender;
+    private final @Nullable SpoolSender spoolSender;
     private final TroubleLog troubleLog;
     private final Mailbox.Reader reader = new Reader();
     private final AtomicBoolean probeRequested = new AtomicBoolean();
@@ -67,7 +73,8 @@ public final class Engine implements StateMachine {
             SharedState shared,
             ProducerCore.Environment environment,
             List<Endpoint> bootstrap,
-            Consumer<String> clusterListener) {
+            Consumer<String> clusterListener,
+            Spool.@Nullable Environment spool) {
         EngineContext context = new EngineContext(
                 shared,
                 environment.network(),
@@ -92,7 +99,18 @@ public final class Engine implements StateMachine {
                     delivery.idempotent() ? new IdempotentIdManager(context, control) : new ProducerIdManager(context);
         }
         this.sender = new Sender(context, metadataUpdater, producerIds);
+        try {
+            this.spoolSender =
+                    spool == null ? null : new SpoolSender(context, control, metadataUpdater, producerIds, spool);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
         this.troubleLog = new TroubleLog(context);
+    }
+
+    /** Any thread. Null without {@code waybill.spool.dir}. */
+    public @Nullable Spool spool() {
+        return spoolSender == null ? null : spoolSender.spool();
     }
 
     /** Any thread. What callers post their transactions' commands to; null without a transactional id. */
@@ -109,7 +127,12 @@ public final class Engine implements StateMachine {
             });
         }
         long pending = shared.incomplete.totals().pending();
-        return new Health(pending, shared.budget.usedBytes(), stalls.list(shared.clock.nanos()));
+        List<Health.Stall> stalled = stalls.list(shared.clock.nanos());
+        return new Health(
+                pending,
+                shared.budget.usedBytes(),
+                stalled,
+                Optional.ofNullable(spool()).map(spool -> spool.reports().status(stalled)));
     }
 
     /** Any thread. Takes no more records, delivers those that are buffered, and stops. */
@@ -161,11 +184,14 @@ public final class Engine implements StateMachine {
 
     private void pass() {
         sender.work(closing || mailbox.isFlushing() || producerIds.isEnding());
+        if (spoolSender != null) {
+            spoolSender.work();
+        }
         producerIds.work();
         metadataUpdater.work();
         control.checkTimeouts();
         troubleLog.work();
-        if (closing && shared.incomplete.isAllDecided()) {
+        if (closing && (spoolSender == null ? shared.incomplete.isAllDecided() : spoolSender.isDrainOver())) {
             shutDown();
         }
     }
@@ -191,6 +217,9 @@ public final class Engine implements StateMachine {
             producerIds.halt(cause);
             mailbox.deliver(reader);
             sender.stop();
+            if (spoolSender != null) {
+                spoolSender.stop();
+            }
             control.close("the producer has stopped");
             timers.again();
         }
@@ -198,6 +227,9 @@ public final class Engine implements StateMachine {
 
     /** Records fail in slices, and a sender may be in the middle of an append, so stopping can take a few turns. */
     private void finishStopping() {
+        if (spoolSender != null) {
+            spoolSender.finishStopping();
+        }
         if (shared.incomplete.isAllDecided()) {
             stopped();
         } else {
@@ -222,6 +254,9 @@ public final class Engine implements StateMachine {
             failure.addSuppressed(again);
         } finally {
             stopping = true;
+            if (spoolSender != null) {
+                spoolSender.spool().abandon();
+            }
             shared.incomplete.abandonAll(failure);
             stopped();
             LOG.error("Every pending record has failed, and so will later calls.", failure);

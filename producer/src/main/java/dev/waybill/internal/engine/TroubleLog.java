@@ -141,6 +141,8 @@ final class TroubleLog {
     private static String name(TopicPartition partition) {
         if (partition.equals(Stalls.CLUSTER)) {
             return "the producer";
+        } else if (partition.equals(Stalls.SPOOL)) {
+            return "the spool";
         }
         return partition.partition() == Stalls.WHOLE_TOPIC ? "topic " + partition.topic() : partition.toString();
     }

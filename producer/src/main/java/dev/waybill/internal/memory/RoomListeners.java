@@ -15,14 +15,14 @@ import java.util.function.BooleanSupplier;
  * The stages of {@link DeliveryFailure#whenRoom}. They hold no place in the queue and are given no memory. Each is
  * checked and completed in one step on the callback thread, so it sees what the continuations before it have sent.
  */
-final class RoomListeners {
+public final class RoomListeners {
     private record Listener(BooleanSupplier hasRoom, CompletableFuture<Void> stage) {}
 
     private final CallbackExecutor callbacks;
     private final Queue<Listener> listeners = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean scheduled = new AtomicBoolean();
 
-    RoomListeners(CallbackExecutor callbacks) {
+    public RoomListeners(CallbackExecutor callbacks) {
         this.callbacks = callbacks;
     }
 
@@ -30,7 +30,7 @@ final class RoomListeners {
         return listeners.isEmpty();
     }
 
-    CompletionStage<Void> add(BooleanSupplier hasRoom) {
+    public CompletionStage<Void> add(BooleanSupplier hasRoom) {
         Listener listener = new Listener(hasRoom, new CallbackThreadFuture<>(callbacks));
         listeners.add(listener);
         check();
@@ -38,7 +38,7 @@ final class RoomListeners {
     }
 
     /** Has the callback thread complete those that now have room. */
-    void check() {
+    public void check() {
         if (!listeners.isEmpty() && scheduled.compareAndSet(false, true)) {
             callbacks.execute(this::completeThoseWithRoom);
         }

@@ -12,4 +12,8 @@ public interface Gauges {
     int waitingThreads();
 
     Health health();
+
+    default boolean hasSpool() {
+        return false;
+    }
 }

@@ -1,10 +1,13 @@
 package dev.waybill.internal.metrics;
 
 import dev.waybill.delivery.Outcome;
+import dev.waybill.delivery.SpoolStatus;
 import dev.waybill.internal.model.ProducerListener;
+import dev.waybill.internal.model.ProducerListener.Wait;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Metric;
@@ -26,6 +29,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     private final AppInfo appInfo = new AppInfo(System.currentTimeMillis());
     private final Map<String, RecordCounts> topics = new ConcurrentHashMap<>();
     private final Map<Integer, RequestStats> nodes = new ConcurrentHashMap<>();
+    private volatile @Nullable Gauges watched;
 
     /** Builds and starts the reporters that {@code metric.reporters} names, and closes them again if one fails. */
     public ProducerMetrics(ProducerConfig config, String clientId) {
@@ -51,7 +55,11 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
 
     /** Adds the metrics that are read from the producer's own state. Call it once. */
     public void watch(Gauges gauges) {
+        watched = gauges;
         registry.add(new GaugeMetrics(gauges));
+        if (gauges.hasSpool()) {
+            registry.add(new SpoolMetrics(this::spoolStatus, null));
+        }
         registry.report();
     }
 
@@ -140,6 +148,15 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     @Override
     public void metadataUpdated() {
         network.metadataUpdatedNs = System.nanoTime();
+    }
+
+    @Override
+    public void topicSpooled(String topic) {
+        registry.add(new SpoolMetrics(this::spoolStatus, topic));
+    }
+
+    private Optional<SpoolStatus> spoolStatus() {
+        return Optional.ofNullable(watched).flatMap(gauges -> gauges.health().spool());
     }
 
     @Override

@@ -49,6 +49,9 @@ public interface ProducerListener {
 
     default void metadataUpdated() {}
 
+    /** The spool has met a topic, once for each. Called from any thread. */
+    default void topicSpooled(String topic) {}
+
     default void connectionOpened(int nodeId) {}
 
     default void connectionClosed(int nodeId) {}

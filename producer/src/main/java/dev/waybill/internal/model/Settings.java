@@ -1,5 +1,6 @@
 package dev.waybill.internal.model;
 
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The producer's configuration, checked and in the units that the code uses. {@link SettingsReader} makes it. */
@@ -9,7 +10,8 @@ public record Settings(
         Batching batching,
         Partitioning partitioning,
         Metadata metadata,
-        Connections connections) {
+        Connections connections,
+        @Nullable Spool spool) {
 
     /** Stands for a batching setting that the user left to Waybill. */
     public static final int AUTOMATIC = -1;
@@ -80,6 +82,16 @@ public record Settings(
             long rebootstrapAfterNs,
             boolean checkCluster,
             boolean createTopics) {}
+
+    /** The spool's folder, and all that it may take there. */
+    public record Spool(Path dir, long maxBytes) {
+        private static final int LARGEST_RECORD_BYTES = 256 << 20;
+
+        /** The largest record that it can both hold and move. */
+        public int largestRecordBytes() {
+            return (int) Math.min(maxBytes / 4, LARGEST_RECORD_BYTES);
+        }
+    }
 
     /**
      * How connections are made and given up.

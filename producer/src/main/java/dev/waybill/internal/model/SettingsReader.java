@@ -1,6 +1,8 @@
 package dev.waybill.internal.model;
 
 import dev.waybill.internal.support.Nanos;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -11,11 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns Kafka's parsed configuration into {@link Settings}, and refuses combinations that cannot keep a promise. */
 public final class SettingsReader {
+    public static final String SPOOL_DIR = "waybill.spool.dir";
+    public static final String SPOOL_MAX_BYTES = "waybill.spool.max.bytes";
+    public static final String SPOOL_LISTENER = "waybill.spool.listener";
+    public static final long DEFAULT_SPOOL_BYTES = 1 << 30;
+
+    private static final long SMALLEST_SPOOL_BYTES = 1 << 20;
     private static final String STOP_ON_FAILURE = "waybill.stop.on.failure";
     private static final String MIN_COPIES = "waybill.min.copies";
     private static final String CREATE_TOPICS = "waybill.create.topics";
     private static final String MAX_CONNECTIONS = "waybill.max.connections.per.broker";
-    private static final Set<String> OWN_KEYS = Set.of(MAX_CONNECTIONS, STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS);
+    private static final Set<String> OWN_KEYS = Set.of(MAX_CONNECTIONS, STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS, SPOOL_DIR, SPOOL_MAX_BYTES, SPOOL_LISTENER);
 
     private static final int DEFAULT_MAX_CONNECTIONS = 4;
     private static final long CONNECTION_DEMAND_PERIOD_NS = 200 * Nanos.PER_MS;
@@ -43,7 +51,8 @@ public final class SettingsReader {
                 reader.batching(),
                 reader.partitioning(),
                 reader.metadata(),
-                reader.connections());
+                reader.connections(),
+                reader.spool());
     }
 
     private void refuseUnknownOwnKeys() {
@@ -164,6 +173,41 @@ public final class SettingsReader {
                 backoff("reconnect.backoff"),
                 backoff("socket.connection.setup.timeout"),
                 maxIdleNs < 0 ? Nanos.LONGEST : maxIdleNs);
+    }
+
+    private Settings.@Nullable Spool spool() {
+        if (!isSet(SPOOL_DIR)) {
+            if (isSet(SPOOL_MAX_BYTES) || isSet(SPOOL_LISTENER)) {
+                throw new ConfigException((isSet(SPOOL_MAX_BYTES) ? SPOOL_MAX_BYTES : SPOOL_LISTENER)
+                        + " has no effect without " + SPOOL_DIR);
+            }
+            return null;
+        }
+        if (isSet("transactional.id")) {
+            throw new ConfigException(SPOOL_DIR + " cannot be used with transactional.id: a transaction needs Kafka"
+                    + " to commit, and the spool accepts records without it. Remove one of them");
+        }
+        if (!config.getBoolean("enable.idempotence")) {
+            throw new ConfigException(
+                    SPOOL_DIR + " needs idempotence, or a resend would duplicate records: use acks=all"
+                            + " and retries above 0, and do not set enable.idempotence=false");
+        }
+        long maxBytes = (Long) optional(SPOOL_MAX_BYTES, ConfigDef.Type.LONG, DEFAULT_SPOOL_BYTES);
+        if (maxBytes < SMALLEST_SPOOL_BYTES) {
+            throw new ConfigException(SPOOL_MAX_BYTES, maxBytes, "Value must be at least " + SMALLEST_SPOOL_BYTES);
+        }
+        return new Settings.Spool(spoolDir(), maxBytes);
+    }
+
+    private Path spoolDir() {
+        Object value = given.get(SPOOL_DIR);
+        String dir = value instanceof Path || value instanceof File
+                ? value.toString()
+                : (String) optional(SPOOL_DIR, ConfigDef.Type.STRING, "");
+        if (dir.isEmpty()) {
+            throw new ConfigException(SPOOL_DIR + " is empty: name a folder, or leave the setting out");
+        }
+        return Path.of(dir).toAbsolutePath();
     }
 
     private String id(String key) {

@@ -4,6 +4,7 @@ import static org.apache.kafka.clients.producer.ProducerConfig.BOOTSTRAP_SERVERS
 import static org.apache.kafka.clients.producer.ProducerConfig.CLIENT_DNS_LOOKUP_CONFIG;
 
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.model.SettingsReader;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ public final class Bootstrap {
 
     /**
      * Returns the bootstrap addresses in order, with node ids -1, -2 and so on. It looks their names up on the calling
-     * thread, unless {@code bootstrap.resolve.timeout.ms} is positive. A name that does not resolve is kept, behind
+     * thread, unless {@code bootstrap.resolve.timeout.ms} is positive or there is a spool. A name that does not resolve is kept, behind
      * those that do, because it may by the time the producer bootstraps again.
      *
      * @throws ConfigException if an entry is malformed, or no name resolves
@@ -49,7 +50,8 @@ public final class Bootstrap {
         }
         // Read from the map, because older versions of kafka-clients do not define this key.
         boolean deferred =
-                config.values().get("bootstrap.resolve.timeout.ms") instanceof Number ms && ms.longValue() > 0;
+                (config.values().get("bootstrap.resolve.timeout.ms") instanceof Number ms && ms.longValue() > 0)
+                        || config.originals().get(SettingsReader.SPOOL_DIR) != null;
         boolean canonical =
                 config.getString(CLIENT_DNS_LOOKUP_CONFIG).equals("resolve_canonical_bootstrap_servers_only");
 

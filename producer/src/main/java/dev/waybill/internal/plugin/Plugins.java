@@ -1,6 +1,8 @@
 package dev.waybill.internal.plugin;
 
+import dev.waybill.delivery.SpoolListener;
 import dev.waybill.internal.metrics.ProducerMetrics;
+import dev.waybill.internal.model.SettingsReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,8 @@ import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +34,7 @@ public final class Plugins<K, V> implements AutoCloseable {
     private final Serializer<V> valueSerializer;
     private final Interceptors<K, V> interceptors;
     private final ClusterListeners clusterListeners;
+    private final @Nullable SpoolListener spoolListener;
 
     /**
      * Builds and configures what {@code config} names. A serializer that is passed in is closed like the others, but
@@ -49,6 +54,7 @@ public final class Plugins<K, V> implements AutoCloseable {
             keySerializer = buildSerializer(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, key, true);
             valueSerializer = buildSerializer(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, value, false);
             interceptors = new Interceptors<>(buildInterceptors());
+            spoolListener = buildSpoolListener();
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -74,6 +80,11 @@ public final class Plugins<K, V> implements AutoCloseable {
 
     public Interceptors<K, V> interceptors() {
         return interceptors;
+    }
+
+    /** What {@code waybill.spool.listener} gives or names, or null. */
+    public @Nullable SpoolListener spoolListener() {
+        return spoolListener;
     }
 
     /** Those of the serializers, interceptors and metrics reporters that listen for the cluster's id. */
@@ -128,6 +139,22 @@ public final class Plugins<K, V> implements AutoCloseable {
             listen(interceptor);
         }
         return chain;
+    }
+
+    /** One that is named is configured and closed like any plug-in. An instance stays the application's. */
+    private @Nullable SpoolListener buildSpoolListener() {
+        String configKey = SettingsReader.SPOOL_LISTENER;
+        Object given = config.originals().get(configKey);
+        if (given == null || given instanceof SpoolListener) {
+            return (SpoolListener) given;
+        }
+        ConfigDef definition = new ConfigDef().define(configKey, ConfigDef.Type.CLASS, ConfigDef.Importance.LOW, "");
+        SpoolListener built = new AbstractConfig(definition, config.originals(), false)
+                .getConfiguredInstance(configKey, SpoolListener.class, withClientId);
+        if (built instanceof AutoCloseable closeable) {
+            open.add(closeable);
+        }
+        return built;
     }
 
     private void monitor(Object plugin, String configKey) {

@@ -3,6 +3,9 @@ package dev.waybill.internal.wire;
 /** The requests a producer makes, and the versions of each that Waybill speaks. */
 public enum Api {
     PRODUCE(0, 3, 13, 9),
+    /** From version 11 a leader may send the reader to a follower. */
+    FETCH(1, 4, 10, 12),
+    LIST_OFFSETS(2, 1, 5, 6),
     METADATA(3, 1, 13, 9),
     /** Version 0 cannot ask for a transaction's coordinator. */
     FIND_COORDINATOR(10, 1, 6, 3),

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 
 /** Converts between flat collections of partitions and the wire's partitions nested within topics. */
@@ -27,7 +28,12 @@ final class ByTopic {
 
     /** Reads an error code for each partition, and insists that they are exactly those {@code asked} about. */
     static Map<TopicPartition, ErrorCode> readErrors(WireReader in, Collection<TopicPartition> asked) {
-        Map<TopicPartition, ErrorCode> errors = new LinkedHashMap<>();
+        return read(in, asked, in::error);
+    }
+
+    /** As {@link #readErrors}, for any answer. */
+    static <T> Map<TopicPartition, T> read(WireReader in, Collection<TopicPartition> asked, Supplier<T> readAnswer) {
+        Map<TopicPartition, T> answers = new LinkedHashMap<>();
         Set<TopicPartition> unanswered = new HashSet<>(asked);
         in.eachStruct(() -> {
             String topic = in.string();
@@ -36,13 +42,13 @@ final class ByTopic {
                 if (!unanswered.remove(partition)) {
                     throw notAsked();
                 }
-                errors.put(partition, in.error());
+                answers.put(partition, readAnswer.get());
             });
         });
         if (!unanswered.isEmpty()) {
             throw leftOut(unanswered.size());
         }
-        return Collections.unmodifiableMap(errors);
+        return Collections.unmodifiableMap(answers);
     }
 
     static MalformedReplyException notAsked() {

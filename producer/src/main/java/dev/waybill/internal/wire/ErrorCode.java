@@ -7,6 +7,7 @@ import org.apache.kafka.common.errors.ApiException;
 public enum ErrorCode {
     UNKNOWN_SERVER_ERROR(-1, false),
     NONE(0, false),
+    OFFSET_OUT_OF_RANGE(1, false),
     CORRUPT_MESSAGE(2, true),
     UNKNOWN_TOPIC_OR_PARTITION(3, true),
     LEADER_NOT_AVAILABLE(5, true),
@@ -61,6 +62,7 @@ public enum ErrorCode {
     FENCED_LEADER_EPOCH(74, true),
     UNKNOWN_LEADER_EPOCH(75, true),
     UNSUPPORTED_COMPRESSION_TYPE(76, false),
+    OFFSET_NOT_AVAILABLE(78, true),
     FENCED_INSTANCE_ID(82, false),
     INVALID_RECORD(87, false),
     THROTTLING_QUOTA_EXCEEDED(89, true),

@@ -1,5 +1,7 @@
 package dev.waybill.internal.wire;
 
+import static dev.waybill.internal.wire.ErrorCode.NONE;
+
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.BrokerNotAvailableException;
@@ -38,6 +40,8 @@ import org.apache.kafka.common.errors.NotEnoughReplicasAfterAppendException;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
 import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
+import org.apache.kafka.common.errors.OffsetNotAvailableException;
+import org.apache.kafka.common.errors.OffsetOutOfRangeException;
 import org.apache.kafka.common.errors.OperationNotAttemptedException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -74,6 +78,8 @@ final class ErrorExceptions {
         return switch (error) {
             case NONE -> throw new IllegalStateException("Success has no exception: " + message);
             case UNKNOWN_SERVER_ERROR -> new UnknownServerException(message);
+            case OFFSET_OUT_OF_RANGE -> new OffsetOutOfRangeException(message);
+            case OFFSET_NOT_AVAILABLE -> new OffsetNotAvailableException(message);
             case CORRUPT_MESSAGE -> new CorruptRecordException(message);
             case UNKNOWN_TOPIC_OR_PARTITION -> new UnknownTopicOrPartitionException(message);
             case LEADER_NOT_AVAILABLE -> new LeaderNotAvailableException(message);

@@ -94,6 +94,18 @@ public final class WireReader {
         return take(length());
     }
 
+    /** A view of the bytes that follow, which is empty if they are null. */
+    ByteBuffer nullableBytes() {
+        int length = Math.max(0, length());
+        skip(length);
+        return buffer.slice(buffer.position() - length, length);
+    }
+
+    /** As {@link #count}, where a null array counts as empty. */
+    int nullableCount() {
+        return plausible(Math.max(0, length()));
+    }
+
     /** The number of elements in the array that follows. */
     int count() {
         return plausible(length());

@@ -101,7 +101,7 @@ class BufferInterleavingsTest {
 
     private static final class Scene implements Mailbox.Reader {
         final SharedState shared = new SharedState(
-                SETTINGS, new VirtualClock(), new ImmediateCallbacks(), ProducerListener.NONE, () -> {});
+                SETTINGS, new VirtualClock(), new ImmediateCallbacks(), ProducerListener.NONE, () -> {}, null);
         final Routing routing = new TopicBuffers("prices", SETTINGS).routing(LAYOUT, new Random(1), null);
         private final List<ProducerBatch> batches = new ArrayList<>();
 
@@ -112,6 +112,7 @@ class BufferInterleavingsTest {
             shared.appender.append(
                     AppendMode.SEND,
                     routing.partitionBuffer(0, null, 0, -1, 0),
+                    0,
                     0,
                     number,
                     null,

@@ -1,6 +1,8 @@
 package dev.waybill.internal.wire;
 
 import dev.waybill.internal.model.Endpoint;
+import dev.waybill.internal.wire.batch.ProducerId;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -15,6 +17,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.message.AddOffsetsToTxnRequestData;
 import org.apache.kafka.common.message.AddOffsetsToTxnResponseData;
 import org.apache.kafka.common.message.AddPartitionsToTxnRequestData;
@@ -35,10 +38,14 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsSynonym;
 import org.apache.kafka.common.message.EndTxnRequestData;
 import org.apache.kafka.common.message.EndTxnResponseData;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
+import org.apache.kafka.common.message.ListOffsetsRequestData;
+import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -67,6 +74,7 @@ import org.apache.kafka.common.message.TxnOffsetCommitResponseData.TxnOffsetComm
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.types.RawTaggedField;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Makes random exchanges of one version. */
 final class Exchanges {
@@ -102,6 +110,8 @@ final class Exchanges {
         Exchange<?> exchange = switch (api) {
             case API_VERSIONS -> apiVersions();
             case METADATA -> metadata();
+            case FETCH -> fetch();
+            case LIST_OFFSETS -> listOffsets();
             case PRODUCE -> produce();
             case INIT_PRODUCER_ID -> initProducerId();
             case FIND_COORDINATOR -> findCoordinator();
@@ -500,6 +510,76 @@ final class Exchanges {
                         .setErrorMessage(reply.message())
                         .setAuthBytes(reply.bytes())
                         .setSessionLifetimeMs(reply.sessionLifetimeMs()));
+    }
+
+    private Exchange<?> fetch() {
+        var call = new Fetch.Call(new TopicPartition(any.text(), any.count()), any.offset(), any.count());
+        var asked = new FetchRequestData.FetchPartition()
+                .setPartition(call.partition().partition())
+                .setFetchOffset(call.offset())
+                .setPartitionMaxBytes(call.maxBytes());
+        var kafkaCall = new FetchRequestData().setMaxBytes(call.maxBytes());
+        kafkaCall
+                .topics()
+                .add(new FetchRequestData.FetchTopic()
+                        .setTopic(call.partition().topic())
+                        .setPartitions(List.of(asked)));
+
+        ByteBuffer log = ByteBuffer.allocate(1 << 16);
+        List<Fetch.BatchHeader> headers = any.list(() -> {
+            long offset = any.count();
+            int sequence = any.below(1 << 20);
+            SimpleRecord record = new SimpleRecord(new byte[any.below(50)]);
+            log.put(MemoryRecords.withIdempotentRecords(
+                            offset, Compression.NONE, producerId, epoch, sequence, 0, record, record)
+                    .buffer());
+            return new Fetch.BatchHeader(offset, offset + 2, new ProducerId(producerId, epoch), sequence);
+        });
+        ByteBuffer cutOff = MemoryRecords.withRecords(Compression.NONE, new SimpleRecord(new byte[9]))
+                .buffer();
+        log.put(cutOff.limit(any.below(cutOff.limit()))).flip();
+        var reply = new Fetch.Reply(any.error(), any.offset(), headers, throttleMs);
+        var answered = new FetchResponseData.PartitionData()
+                .setPartitionIndex(call.partition().partition())
+                .setErrorCode(reply.error().code())
+                .setHighWatermark(reply.highWatermark())
+                .setAbortedTransactions(any.flag() ? null : any.list(FetchResponseData.AbortedTransaction::new))
+                .setRecords(MemoryRecords.readableRecords(log));
+        var kafkaReply = new FetchResponseData().setThrottleTimeMs(throttleMs);
+        kafkaReply
+                .responses()
+                .add(new FetchResponseData.FetchableTopicResponse()
+                        .setTopic(call.partition().topic())
+                        .setPartitions(List.of(answered)));
+        return exchange(call, kafkaCall, reply, kafkaReply);
+    }
+
+    private Exchange<?> listOffsets() {
+        var call = new ListOffsets.Call(any.partitions(), any.flag() ? ListOffsets.LATEST : ListOffsets.EARLIEST);
+        var kafkaCall = new ListOffsetsRequestData().setReplicaId(-1);
+        var kafkaReply = new ListOffsetsResponseData().setThrottleTimeMs(throttleMs);
+        Map<TopicPartition, ListOffsets.Result> results = new HashMap<>();
+        for (List<TopicPartition> ofTopic : ByTopic.group(call.partitions(), TopicPartition::topic)) {
+            var asked = new ListOffsetsRequestData.ListOffsetsTopic()
+                    .setName(ofTopic.get(0).topic());
+            var answered = new ListOffsetsResponseData.ListOffsetsTopicResponse().setName(asked.name());
+            for (TopicPartition partition : ofTopic) {
+                var result = new ListOffsets.Result(any.error(), any.offset());
+                results.put(partition, result);
+                asked.partitions()
+                        .add(new ListOffsetsRequestData.ListOffsetsPartition()
+                                .setPartitionIndex(partition.partition())
+                                .setTimestamp(call.which()));
+                answered.partitions()
+                        .add(new ListOffsetsResponseData.ListOffsetsPartitionResponse()
+                                .setPartitionIndex(partition.partition())
+                                .setErrorCode(result.error().code())
+                                .setOffset(result.offset()));
+            }
+            kafkaCall.topics().add(asked);
+            kafkaReply.topics().add(answered);
+        }
+        return exchange(call, kafkaCall, new ListOffsets.Reply(results, version >= 2 ? throttleMs : 0), kafkaReply);
     }
 
     private Exchange<?> describeConfigs() {

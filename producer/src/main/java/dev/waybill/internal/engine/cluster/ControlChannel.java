@@ -87,7 +87,7 @@ public final class ControlChannel {
     }
 
     /** Whether a connection has failed since a broker last answered. */
-    boolean hasFailed() {
+    public boolean hasFailed() {
         return !failures.isEmpty();
     }
 

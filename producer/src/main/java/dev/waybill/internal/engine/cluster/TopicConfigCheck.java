@@ -55,6 +55,11 @@ public final class TopicConfigCheck {
         return minInSync;
     }
 
+    /** The topic's {@code max.message.bytes}, or {@link #UNKNOWN}. */
+    public int maxBatchBytes() {
+        return maxBatchBytes;
+    }
+
     /** Whether the broker is known to refuse a batch of this size. */
     public boolean isTooLarge(int batchBytes) {
         return maxBatchBytes != UNKNOWN && batchBytes > maxBatchBytes;

@@ -21,6 +21,9 @@ public final class Stalls {
     /** Stands for the cluster itself, which is listed only while no record's wait says more. */
     public static final TopicPartition CLUSTER = new TopicPartition("", WHOLE_TOPIC);
 
+    /** Stands for a spool that takes no records. */
+    public static final TopicPartition SPOOL = new TopicPartition("", -2);
+
     private record Stall(long sinceNs, String waitingFor) {}
 
     private final Map<TopicPartition, Stall> stalls = new ConcurrentHashMap<>();

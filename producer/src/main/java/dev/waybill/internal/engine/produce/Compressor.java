@@ -1,11 +1,8 @@
 package dev.waybill.internal.engine.produce;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.waybill.internal.engine.connection.EngineContext;
-import dev.waybill.internal.wire.codec.Codec;
+import dev.waybill.internal.wire.codec.CodecPool;
 import dev.waybill.internal.wire.codec.Compression;
-import java.util.ArrayDeque;
-import java.util.Locale;
 import org.apache.kafka.common.KafkaException;
 
 /** Has workers compress sealed batches, each once, with codecs that are reused. */
@@ -13,21 +10,17 @@ final class Compressor {
     private final EngineContext context;
     private final Compression kind;
 
-    @GuardedBy("this")
-    private final ArrayDeque<Codec> idle = new ArrayDeque<>();
-
-    @GuardedBy("this")
-    private boolean closed;
+    private final CodecPool codecs;
 
     /** The engine's own count of batches that are with a worker. */
     private int busy;
 
     Compressor(EngineContext context) {
         this.context = context;
-        this.kind =
-                Compression.valueOf(context.settings().batching().compression().toUpperCase(Locale.ROOT));
-        // A native library that cannot load should fail the producer's construction, not its first record.
-        giveBack(borrow());
+        this.codecs = new CodecPool(
+                context.settings().batching().compression(),
+                context.settings().batching().compressionLevel());
+        this.kind = codecs.kind();
     }
 
     boolean isEnabled() {
@@ -51,9 +44,7 @@ final class Compressor {
         busy++;
         context.workers().execute(() -> {
             try {
-                Codec codec = borrow();
-                outgoing.batchBuffer.compress(kind, codec);
-                giveBack(codec);
+                codecs.use(codec -> outgoing.batchBuffer.compress(kind, codec));
                 context.shared().mailbox.post(() -> {
                     outgoing.compressionState = OutgoingBatch.CompressionState.DONE;
                     busy--;
@@ -67,26 +58,7 @@ final class Compressor {
         });
     }
 
-    private Codec borrow() {
-        synchronized (this) {
-            if (!idle.isEmpty()) {
-                return idle.removeLast();
-            }
-        }
-        return kind.newCodec(context.settings().batching().compressionLevel());
-    }
-
-    private synchronized void giveBack(Codec codec) {
-        if (closed) {
-            codec.close();
-        } else {
-            idle.addLast(codec);
-        }
-    }
-
-    synchronized void close() {
-        closed = true;
-        idle.forEach(Codec::close);
-        idle.clear();
+    void close() {
+        codecs.close();
     }
 }

@@ -1,11 +1,14 @@
 package dev.waybill.internal.engine.produce;
 
+import static dev.waybill.internal.wire.ErrorCode.NONE;
+
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Produce;
 
 /** The one table of produce errors: what each leads to, and whether the attempt that met it may have been written. */
-record ProduceErrorPolicy(Action action, boolean mayHaveWritten) {
-    enum Action {
+public record ProduceErrorPolicy(Action action, boolean mayHaveWritten) {
+    /** What the producer does next. */
+    public enum Action {
         SUCCEED,
         RETRY,
         /** Retry, after asking where the leader is and who is in sync. */
@@ -21,7 +24,7 @@ record ProduceErrorPolicy(Action action, boolean mayHaveWritten) {
     }
 
     /** As {@link #to(ErrorCode)}. Brokers that name no invalid record call its whole batch corrupt, each time. */
-    static ProduceErrorPolicy to(ErrorCode error, short brokerVersion) {
+    public static ProduceErrorPolicy to(ErrorCode error, short brokerVersion) {
         boolean meansInvalid =
                 error == ErrorCode.CORRUPT_MESSAGE && brokerVersion < Produce.FIRST_VERSION_WITH_RECORD_ERRORS;
         return to(meansInvalid ? ErrorCode.INVALID_RECORD : error);

@@ -6,7 +6,7 @@ import dev.waybill.internal.model.Settings;
 import java.util.Objects;
 
 /** How much one Produce request may carry. */
-final class RequestSizeLimit {
+public final class RequestSizeLimit {
     /** Azure Event Hubs closes the connection, with no reply, on a larger request. */
     private static final int EVENT_HUBS_BYTES = 1_046_528;
 
@@ -19,7 +19,7 @@ final class RequestSizeLimit {
     private final Settings.Batching batching;
     private final int headerBytes;
 
-    RequestSizeLimit(Settings settings) {
+    public RequestSizeLimit(Settings settings) {
         String ids = settings.clientId()
                 + Objects.requireNonNullElse(settings.delivery().transactionalId(), "");
         this.batching = settings.batching();
@@ -27,12 +27,12 @@ final class RequestSizeLimit {
     }
 
     /** The most that a batch adds to a request. A topic's name is ASCII. */
-    static int partBytes(String topic, int batchBytes) {
+    public static int partBytes(String topic, int batchBytes) {
         return FIXED_FIELD_BYTES + topic.length() + batchBytes;
     }
 
     /** The room for {@link #partBytes parts} in a request to a broker that speaks up to this version of Produce. */
-    int bytes(short produceVersion) {
+    public int bytes(short produceVersion) {
         return (mayBeEventHubs(produceVersion) ? EVENT_HUBS_BYTES : batching.requestBytes()) - headerBytes;
     }
 

@@ -8,19 +8,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Warns of each retry in the shape that alerts already match, but only a few times a second if they never run out. */
-final class RetryLog {
+public final class RetryLog {
     private static final Logger LOG = LoggerFactory.getLogger(RetryLog.class);
     private static final long SPACING_NS = 400 * Nanos.PER_MS;
 
     private final EngineContext context;
     private long quietUntilNs;
 
-    RetryLog(EngineContext context) {
+    public RetryLog(EngineContext context) {
         this.context = context;
     }
 
-    void retrying(TopicPartition partition, int attemptsLeft, ErrorCode error) {
-        if (context.settings().delivery().retries() < Integer.MAX_VALUE || context.now() >= quietUntilNs) {
+    public void retrying(TopicPartition partition, int attemptsLeft, ErrorCode error) {
+        boolean bounded = context.settings().delivery().retries() < Integer.MAX_VALUE
+                && context.settings().spool() == null;
+        if (bounded || context.now() >= quietUntilNs) {
             quietUntilNs = context.now() + SPACING_NS;
             LOG.warn(
                     "[Producer clientId={}] Could not write to topic-partition {}, retrying ({} attempts left). Error: {}",

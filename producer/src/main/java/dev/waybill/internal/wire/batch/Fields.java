@@ -1,6 +1,7 @@
 package dev.waybill.internal.wire.batch;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Keys, values and header parts: a length, then that many bytes. A length of -1 is a null field. */
@@ -10,6 +11,11 @@ public final class Fields {
     /** The length that stands for this array. */
     public static int lengthOf(byte @Nullable [] field) {
         return field == null ? -1 : field.length;
+    }
+
+    /** A range as an array of its own. */
+    public static byte @Nullable [] copy(byte @Nullable [] field, int offset, int length) {
+        return field == null ? null : Arrays.copyOfRange(field, offset, offset + length);
     }
 
     static long size(int length) {

@@ -17,7 +17,7 @@ public final class RecordBatchBuilder {
     public static final int HEADER_BYTES = 61;
 
     /** The widest that a record's length, attributes, timestamp delta and offset delta can be. */
-    private static final int MAX_RECORD_PREFIX = 5 + 1 + 10 + 5;
+    static final int MAX_RECORD_PREFIX = 5 + 1 + 10 + 5;
 
     private static final int LENGTH_END = 12;
     private static final int CRC_AT = 17;
@@ -59,24 +59,57 @@ public final class RecordBatchBuilder {
             int valueOffset,
             int valueLength,
             HeaderBlock headers) {
+        append(count, timestampMs, key, keyOffset, keyLength, value, valueOffset, valueLength, headers);
+    }
+
+    /** As the other, for records that will not be sent as they are, whose offset delta is free to hold something else. */
+    public void append(
+            int offsetDelta,
+            long timestampMs,
+            byte @Nullable [] key,
+            int keyOffset,
+            int keyLength,
+            byte @Nullable [] value,
+            int valueOffset,
+            int valueLength,
+            HeaderBlock headers) {
+        byte[] to = bytes;
+        int at = beginRecord(timestampMs, offsetDelta, fieldsSize(keyLength, valueLength, headers));
+        at = Fields.write(to, at, key, keyOffset, keyLength);
+        at = Fields.write(to, at, value, valueOffset, valueLength);
+        endRecord(headers.writeTo(to, at));
+    }
+
+    /** Appends a record whose key, value and headers are in wire form already. */
+    void appendEncoded(long timestampMs, int offsetDelta, byte[] fields, int offset, int length) {
+        int at = beginRecord(timestampMs, offsetDelta, length);
+        System.arraycopy(fields, offset, bytes, at, length);
+        endRecord(at + length);
+    }
+
+    /** Writes what precedes the key, and returns the position after it. */
+    private int beginRecord(long timestampMs, int offsetDelta, long fieldsBytes) {
         if (count == 0) {
             baseTimestampMs = timestampMs;
         }
+        maxTimestampMs = Math.max(maxTimestampMs, timestampMs);
         long timestampDelta = timestampMs - baseTimestampMs;
-        long length =
-                1 + Varints.size(timestampDelta) + Varints.size(count) + fieldsSize(keyLength, valueLength, headers);
         byte[] to = bytes;
-        int at = Varints.write(to, size, length);
+        int at = Varints.write(to, size, 1 + Varints.size(timestampDelta) + Varints.size(offsetDelta) + fieldsBytes);
         to[at++] = 0;
         at = Varints.write(to, at, timestampDelta);
-        at = Varints.write(to, at, count);
-        at = Fields.write(to, at, key, keyOffset, keyLength);
-        at = Fields.write(to, at, value, valueOffset, valueLength);
-        at = headers.writeTo(to, at);
-        maxTimestampMs = Math.max(maxTimestampMs, timestampMs);
-        largestRecord = Math.max(largestRecord, at - size);
-        size = at;
+        return Varints.write(to, at, offsetDelta);
+    }
+
+    private void endRecord(int end) {
+        largestRecord = Math.max(largestRecord, end - size);
+        size = end;
         count++;
+    }
+
+    /** A view of the records, which must not be compressed. */
+    public EncodedRecords encoded() {
+        return new EncodedRecords(ByteBuffer.wrap(bytes, HEADER_BYTES, size - HEADER_BYTES), count, baseTimestampMs);
     }
 
     public void append(SerializedRecord record) {

@@ -12,7 +12,8 @@ public record SerializedRecord(long timestampMs, byte @Nullable [] key, byte @Nu
         return Math.toIntExact(RecordBatchBuilder.maxRecordSize(Fields.lengthOf(key), Fields.lengthOf(value), headers));
     }
 
+    /** A negative partition stands for none. */
     public ProducerRecord<byte[], byte[]> toProducerRecord(String topic, int partition) {
-        return new ProducerRecord<>(topic, partition, timestampMs, key, value, headers.toList());
+        return new ProducerRecord<>(topic, partition < 0 ? null : partition, timestampMs, key, value, headers.toList());
     }
 }

@@ -1,6 +1,5 @@
-package dev.waybill.internal.caller;
+package dev.waybill.internal.buffer;
 
-import dev.waybill.internal.buffer.ProducerMetadata;
 import dev.waybill.internal.model.TopicLayout;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -13,19 +12,19 @@ import org.apache.kafka.common.PartitionInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the application's partitioner, with a {@link Cluster} that is built once for each change of metadata. */
-final class CustomPartitioner {
+public final class CustomPartitioner {
     private record View(long version, Cluster cluster) {}
 
     private final Partitioner partitioner;
     private final ProducerMetadata metadata;
     private volatile @Nullable View view;
 
-    CustomPartitioner(Partitioner partitioner, ProducerMetadata metadata) {
+    public CustomPartitioner(Partitioner partitioner, ProducerMetadata metadata) {
         this.partitioner = partitioner;
         this.metadata = metadata;
     }
 
-    int partition(
+    public int partition(
             String topic,
             @Nullable Object key,
             byte @Nullable [] keyBytes,

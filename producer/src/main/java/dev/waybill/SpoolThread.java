@@ -1,0 +1,88 @@
+package dev.waybill;
+
+import dev.waybill.internal.spool.Spool;
+import dev.waybill.internal.spool.disk.Disk;
+import dev.waybill.internal.spool.disk.LocalDisk;
+import dev.waybill.internal.support.Clock;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread of a real spool, and the folder that it owns. */
+final class SpoolThread {
+    private static final Logger LOG = LoggerFactory.getLogger(SpoolThread.class);
+
+    private final String name;
+    private final Disk disk;
+    private final Clock clock = Clock.system();
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private volatile @Nullable Thread thread;
+
+    /** Takes the folder. Either {@link #start} or {@link #discard} must follow. */
+    SpoolThread(String name, Path folder) throws IOException {
+        this.name = name;
+        this.disk = LocalDisk.own(folder);
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    void start(Spool spool, Consumer<Throwable> onCrash) {
+        Thread started = new Thread(() -> run(spool, onCrash), name);
+        started.setDaemon(true);
+        started.start();
+        thread = started;
+    }
+
+    /** Gives up the folder, unless the thread was started and will do that. */
+    void discard() {
+        if (thread == null) {
+            closeDisk();
+        }
+    }
+
+    /** Any thread. Guarantees a later turn that sees all the caller did before. */
+    void wakeUp() {
+        if (!woken.get() && !woken.getAndSet(true)) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    void awaitEnd(long timeoutNs) throws InterruptedException {
+        TimeUnit.NANOSECONDS.timedJoin(Objects.requireNonNull(thread), timeoutNs);
+    }
+
+    private void run(Spool spool, Consumer<Throwable> onCrash) {
+        thread = Thread.currentThread();
+        try {
+            while (!spool.isStopped()) {
+                woken.set(false);
+                long nextNs = spool.work();
+                // An interrupt would close whichever file is used next.
+                while (!Thread.interrupted() && !woken.get() && !spool.isStopped() && clock.nanos() < nextNs) {
+                    LockSupport.parkNanos(this, nextNs - clock.nanos());
+                }
+            }
+        } catch (Throwable cause) {
+            onCrash.accept(cause);
+            spool.release();
+            closeDisk();
+        }
+    }
+
+    private void closeDisk() {
+        try {
+            disk.close();
+        } catch (IOException failure) {
+            LOG.warn("Could not unlock the spool in {}", disk.location(), failure);
+        }
+    }
+}
