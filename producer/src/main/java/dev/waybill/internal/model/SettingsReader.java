@@ -23,7 +23,8 @@ public final class SettingsReader {
     private static final String MIN_COPIES = "waybill.min.copies";
     private static final String CREATE_TOPICS = "waybill.create.topics";
     private static final String MAX_CONNECTIONS = "waybill.max.connections.per.broker";
-    private static final Set<String> OWN_KEYS = Set.of(MAX_CONNECTIONS, STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS, SPOOL_DIR, SPOOL_MAX_BYTES, SPOOL_LISTENER);
+    private static final Set<String> OWN_KEYS = Set.of(
+            MAX_CONNECTIONS, STOP_ON_FAILURE, MIN_COPIES, CREATE_TOPICS, SPOOL_DIR, SPOOL_MAX_BYTES, SPOOL_LISTENER);
 
     private static final int DEFAULT_MAX_CONNECTIONS = 4;
     private static final long CONNECTION_DEMAND_PERIOD_NS = 200 * Nanos.PER_MS;

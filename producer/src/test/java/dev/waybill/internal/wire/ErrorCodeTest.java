@@ -29,7 +29,7 @@ class ErrorCodeTest {
 
     @Test
     void unlistedCodesAreUnknownServerErrors() {
-        assertThat(IntStream.of(Short.MIN_VALUE, -2, 1, 130, Short.MAX_VALUE)
+        assertThat(IntStream.of(Short.MIN_VALUE, -2, 4, 130, Short.MAX_VALUE)
                         .mapToObj(code -> ErrorCode.of((short) code)))
                 .containsOnly(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
