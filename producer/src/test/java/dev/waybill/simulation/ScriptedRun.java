@@ -23,6 +23,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class ScriptedRun {
     final World world = new World(1, Set.of(), null);
     final Cluster cluster;
+    final SimulatedProducer producer;
     final List<Exception> failures = new ArrayList<>();
 
     /** The time from {@code send} to the callback, for each record that was written. */
@@ -31,7 +32,6 @@ final class ScriptedRun {
     /** The timestamp of the next records, or null for the present. */
     Long timestampMs;
 
-    private final SimulatedProducer producer;
     private final int partitions;
     private int sent;
 

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 class RecordAccumulatorTest {
     private static final String VALUE = "x".repeat(400);
 
-    private final MetadataOnlyProducer producer =
-            new MetadataOnlyProducer(Map.of("delivery.timeout.ms", 2000, "request.timeout.ms", 2000, "linger.ms", 0));
+    private final MetadataOnlyProducer producer = new MetadataOnlyProducer(
+            Map.of("delivery.timeout.ms", 2000, "request.timeout.ms", 2000, "linger.ms", 0, "batch.size", 65_536));
     private final MemoryBudget budget = producer.shared.budget;
     private PartitionBuffer partition;
 
@@ -77,6 +77,19 @@ class RecordAccumulatorTest {
         assertThat(future).isDone();
         assertThat(producer.engine.isStopped()).isTrue();
         assertThat(budget.usedBytes()).isZero();
+    }
+
+    @Test
+    void aHeldBatchLeavesAsSoonAsItIsLetGo() {
+        send();
+        assertThat(partition.newest().lock()).isTrue();
+        producer.runFor(10);
+        assertThat(producer.produceRequests).isZero();
+
+        partition.newest().unlock();
+        producer.runFor(1);
+
+        assertThat(producer.produceRequests).isOne();
     }
 
     @Test

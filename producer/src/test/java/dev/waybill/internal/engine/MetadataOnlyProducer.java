@@ -17,6 +17,7 @@ import dev.waybill.internal.wire.ApiVersions;
 import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.InitProducerId;
 import dev.waybill.internal.wire.Metadata;
+import dev.waybill.internal.wire.Produce;
 import dev.waybill.internal.wire.Request;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
@@ -55,6 +56,8 @@ public final class MetadataOnlyProducer {
 
     /** Runs inside the value serializer, to hit the moment between a send's checks and its append. */
     public Runnable whileSerializing = () -> {};
+
+    public int produceRequests;
 
     private final Queue<Runnable> events = new ArrayDeque<>();
     private boolean woken;
@@ -142,6 +145,8 @@ public final class MetadataOnlyProducer {
                         listener.onWritten();
                         listener.onReply(describe(call.topics()));
                     });
+                } else if (request instanceof Produce.Call) {
+                    produceRequests++;
                 } else if (request instanceof InitProducerId.Call) {
                     events.add(() -> {
                         listener.onWritten();

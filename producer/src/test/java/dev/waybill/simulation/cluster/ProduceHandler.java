@@ -150,6 +150,9 @@ final class ProduceHandler {
     }
 
     private ErrorCode inventError(Batch batch) {
+        if (cluster.script != null && !cluster.script.refusals.isEmpty()) {
+            return cluster.script.refusals.remove();
+        }
         SeededRandom random = world.random();
         if (world.injects(Fault.RETRIABLE_ERROR)) {
             ErrorCode error = random.pick(random.oneIn(2) ? TRANSIENT : AMBIGUOUS);

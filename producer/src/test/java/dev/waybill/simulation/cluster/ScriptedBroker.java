@@ -1,10 +1,13 @@
 package dev.waybill.simulation.cluster;
 
+import dev.waybill.internal.wire.ErrorCode;
 import dev.waybill.internal.wire.Produce;
 import dev.waybill.simulation.world.World;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 
 /**
@@ -43,6 +46,9 @@ public final class ScriptedBroker {
 
     /** The throttle time of the next Produce reply. */
     public int throttleOnceMs;
+
+    /** The errors that the next batches are refused with, one each. */
+    public final Queue<ErrorCode> refusals = new ArrayDeque<>();
 
     /** Whether requests are carried out and not answered. */
     public boolean losesReplies;
