@@ -263,6 +263,16 @@ class AvroTest {
         assertThatThrownBy(() -> encode(encoder, "{}")).hasMessageContaining("the schema's default is not one");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"'scale':2", "'precision':'9','scale':2", "'precision':1,'scale':2"})
+    void aNumberIsNotWrittenAsTextIntoADecimalThatAvroIgnores(String attributes) throws Exception {
+        RecordEncoder encoder = encoder("{'type':'bytes','logicalType':'decimal'," + attributes + "}");
+
+        assertThatThrownBy(() -> encode(encoder, "'1.50'")).hasMessageContaining("no valid precision and scale");
+        assertThatThrownBy(() -> encodeText(encoder, "1.50")).hasMessageContaining("no valid precision and scale");
+        assertThat(hex(encode(encoder, "'\\u0001'"))).isEqualTo("0201");
+    }
+
     @Test
     void refusesADecimalThatWouldTakeMinutesToScale() {
         assertThatThrownBy(() ->

@@ -27,6 +27,9 @@ final class ScalarWriters {
         if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
             return new DecimalWriter(schema, decimal, false);
         }
+        if (isInvalidDecimal(schema)) {
+            return withoutNumbers(primitive(schema));
+        }
         ValueWriter time = TimeWriters.of(logicalName(schema));
         return switch (logicalName(schema)) {
             case "uuid" -> schema.getType() == Schema.Type.FIXED ? ScalarWriters::fixedUuid : ScalarWriters::uuid;
@@ -35,11 +38,29 @@ final class ScalarWriters {
         };
     }
 
+    private static boolean isInvalidDecimal(Schema schema) {
+        return (schema.getType() == Schema.Type.BYTES || schema.getType() == Schema.Type.FIXED)
+                && "decimal".equals(schema.getProp(LogicalType.LOGICAL_TYPE_PROP));
+    }
+
+    /** Avro takes an invalid decimal for plain bytes, so that "1.50" would be written as its four characters. */
+    private static ValueWriter withoutNumbers(ValueWriter bytes) {
+        return (in, out) -> {
+            if (Numbers.mayBeAt(in)
+                    || (in.isString()
+                            && !in.rules().decimalsAreBytes()
+                            && Numbers.isNumber(in.scalar().strip()))) {
+                throw in.mismatch("bytes, since the schema gives this decimal no valid precision and scale");
+            }
+            bytes.write(in, out);
+        };
+    }
+
     /** Whether any cell, even a blank one, is a value of this type as it stands. */
     static boolean takesAnyText(Schema schema) {
         return switch (schema.getType()) {
             case UNION -> schema.getTypes().stream().anyMatch(ScalarWriters::takesAnyText);
-            case STRING, BYTES -> schema.getLogicalType() == null;
+            case STRING, BYTES -> schema.getLogicalType() == null && !isInvalidDecimal(schema);
             default -> false;
         };
     }
