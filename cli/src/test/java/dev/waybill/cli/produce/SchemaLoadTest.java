@@ -121,6 +121,16 @@ class SchemaLoadTest {
     }
 
     @Test
+    void aTableOrAnArrayThatIsReadAsLinesGetsItsFormatNamed() {
+        registry.register("item", "AVRO", ITEM);
+
+        assertThat(load("id,note\n7,hi\n", "--value-schema=item", "--dry-run").out())
+                .contains("--format csv");
+        assertThat(load("[{\"id\": 7}]", "--value-schema=item", "--dry-run").out())
+                .contains("--format json");
+    }
+
+    @Test
     void aRecordThatTheBrokerRefusedIsSavedEncodedAndSentAgainAsAdvised() {
         String compacted = SharedKafka.newTopic(1, Map.of("cleanup.policy", "compact"));
         registry.register("item", "AVRO", ITEM);

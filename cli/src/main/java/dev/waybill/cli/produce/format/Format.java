@@ -1,6 +1,7 @@
 package dev.waybill.cli.produce.format;
 
 import dev.waybill.cli.produce.input.Encoding;
+import dev.waybill.cli.produce.input.Slice;
 import dev.waybill.cli.produce.input.Source;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,6 +19,11 @@ public interface Format {
     /** What is done first about input that is compressed, or is another binary file. */
     default Source.Unpacking unpacking(Encoding encoding) {
         return encoding.isBytes() ? Source.Unpacking.BY_NAME : Source.Unpacking.BY_CONTENTS;
+    }
+
+    /** What to add to the problem with a line that does not fit its schema, if another format may be meant. */
+    default String adviceOnMisfit(Slice line) {
+        return "";
     }
 
     /** A cursor over one source's entries. */

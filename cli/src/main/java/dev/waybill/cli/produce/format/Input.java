@@ -103,14 +103,15 @@ public final class Input implements Closeable {
     }
 
     /** A record that does not fit is kept as its line: an envelope of it could be sent again without its schema. */
-    private static void encode(EntryEncoder encoder, Entry entry) {
+    private void encode(EntryEncoder encoder, Entry entry) {
         if (entry.raw.isNull()) {
             entry.raw.set(entry.value.array(), entry.value.start(), entry.value.end());
         }
         try {
             encoder.encode(entry);
         } catch (BadLine e) {
-            entry.unparseable(entry.raw, e.problem() + (entry.element > 0 ? " (element " + entry.element + ")" : ""));
+            String element = entry.element > 0 ? " (element " + entry.element + ")" : "";
+            entry.unparseable(entry.raw, e.problem() + element + format.adviceOnMisfit(entry.raw));
         }
     }
 

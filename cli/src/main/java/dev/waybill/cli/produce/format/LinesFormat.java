@@ -3,6 +3,7 @@ package dev.waybill.cli.produce.format;
 import dev.waybill.cli.produce.input.AnyLineEnd;
 import dev.waybill.cli.produce.input.Encoding;
 import dev.waybill.cli.produce.input.Framing;
+import dev.waybill.cli.produce.input.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Function;
@@ -50,6 +51,15 @@ public final class LinesFormat implements Format {
                 return true;
             };
         });
+    }
+
+    @Override
+    public String adviceOnMisfit(Slice line) {
+        int first = ofJson && line.length() > 0 ? line.array()[line.start()] : '{';
+        if (first == '[') {
+            return "; --format json sends an array's elements";
+        }
+        return Character.isLetter(first) ? "; or is it --format csv?" : "";
     }
 
     @Override

@@ -141,6 +141,17 @@ class CsvFormatTest {
     }
 
     @Test
+    void aTableThatIsNotTsvGetsTheFlagThatReadsIt() {
+        String quoted = "\"a\"\t\"b\"\n\"1\"\t\"2\"\n";
+        Preview asAdvised = Preview.of(quoted, "--format=tsv", "--csv-quote", "\"");
+
+        assertThat(Preview.of("a,b\n1,2\n", "--format=tsv").notices()).contains("give --format csv");
+        assertThat(Preview.of(quoted, "--format=tsv").notices()).contains("give --csv-quote '\"'");
+        assertThat(asAdvised.values()).containsExactly("{'a':'1','b':'2'}");
+        assertThat(asAdvised.notices()).isEmpty();
+    }
+
+    @Test
     void anAddressOnTwoLinesIsOneCell() {
         assertThat(csv("id,address,zip\n1,\"Main St, 5\nSpringfield, IL\",62701\n")
                         .summary())

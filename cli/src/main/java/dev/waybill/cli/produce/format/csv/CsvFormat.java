@@ -64,6 +64,9 @@ public final class CsvFormat implements Format {
         if (header.width() == 1 && sample.separators().length() > 1) {
             notices.accept("the header has one column; if it should have more, give --csv-separator");
         }
+        if (settings.isPlainTsv()) {
+            announceIfNotTsv(header, notices);
+        }
         if (settings.guessesHeader() && layout.headerLooksLikeData()) {
             notices.accept("line " + header.line + " is taken as the header and is not sent, but it looks like data."
                     + " If there is no header, name the columns with --csv-columns; --csv-skip " + (header.line - 1)
@@ -71,6 +74,15 @@ public final class CsvFormat implements Format {
         } else if (settings.guessesHeader() && layout.leavesLastColumnUnnamed()) {
             notices.accept("the header on line " + header.line + " leaves filled columns without a name;"
                     + " if it is a title, give --csv-skip " + header.line);
+        }
+    }
+
+    private static void announceIfNotTsv(SampleRow header, Consumer<String> notices) {
+        if (header.width() == 1 && header.text.chars().anyMatch(c -> ",;|".indexOf(c) >= 0)) {
+            notices.accept("the header has no tab, so it is one column; if it should have more, give --format csv");
+        } else if (header.cells().stream().anyMatch(name -> name.startsWith("\"") && name.endsWith("\""))) {
+            notices.accept(
+                    "the header has quotes, which in tsv are data; if they enclose cells, give --csv-quote '\"'");
         }
     }
 }

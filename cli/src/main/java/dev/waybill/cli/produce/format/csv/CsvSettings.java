@@ -40,6 +40,11 @@ public record CsvSettings(
         return skip == null ? 0 : skip;
     }
 
+    /** Whether quotes are data only because the format is {@code tsv}. */
+    boolean isPlainTsv() {
+        return quote == null && !trustsQuotes;
+    }
+
     /** Whether it is left to us to tell titles, header and data apart. */
     boolean guessesHeader() {
         return headerLine == 0 && skip == null && columns.isEmpty();
