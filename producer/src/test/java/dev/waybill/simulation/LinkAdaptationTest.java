@@ -56,12 +56,19 @@ class LinkAdaptationTest {
         run.sendFor(3_000, 400, 50_000);
 
         run.assertAllWritten();
-        assertThat(broker.requests().stream()
-                        .mapToInt(ScriptedBroker.Request::bytes)
-                        .max()
-                        .orElseThrow())
-                .isBetween(1_000_000, 1_045_000);
+        assertThat(largestRequest()).isBetween(1_000_000, 1_045_000);
         assertThat(broker.connectionsMade()).isOne();
+    }
+
+    @Test
+    void batchesStaySmallWhereRequestsAreQuick() {
+        broker.partitions = 1;
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(5, 1_000, 100);
+        run.sendFor(5, 100_000, 50_000);
+
+        run.assertAllWritten();
+        assertThat(largestRequest()).isBetween(250_000, 256 << 10);
     }
 
     @Test
@@ -114,6 +121,13 @@ class LinkAdaptationTest {
                         .toArray(String[]::new));
         run.sendFor(1_500, 20_000, 500);
         return run;
+    }
+
+    private int largestRequest() {
+        return broker.requests().stream()
+                .mapToInt(ScriptedBroker.Request::bytes)
+                .max()
+                .orElseThrow();
     }
 
     private static long percentile(ScriptedRun run, int percent) {

@@ -58,7 +58,18 @@ class ChaosTest extends OnKafka {
                 () -> producer(
                         "transactional.id=" + name, SHORT_REQUESTS, "delivery.timeout.ms=4000", "max.block.ms=3000"),
                 SEED);
+        Audit backlogged = new Audit(Topics.create(kafka, 12, DURABLE));
+        WaybillProducer<String, String> overloaded = producer(SHORT_REQUESTS, "batch.size=100", "buffer.memory=65536");
+        Workers backlog = Workers.start(1, worker -> {
+            while (running.get()) {
+                backlogged.send(overloaded);
+            }
+            overloaded.flush();
+        });
+        // More than one for each broker and one for metadata, so that the faults meet parallel connections.
+        await().until(() -> metric(overloaded, "connection-count") > 4);
         List<Workers> load = List.of(
+                backlog,
                 steadyLoad(patient, producer(SHORT_REQUESTS, "compression.type=lz4")),
                 steadyLoad(impatient, producer(SHORT_REQUESTS, "delivery.timeout.ms=1500", "batch.size=1000")),
                 Workers.start(1, worker -> transactions.run(running::get)));
@@ -78,6 +89,7 @@ class ChaosTest extends OnKafka {
                 + "\nchaos: short deadline " + ofImpatient + "\nchaos: transactions " + fates + ", producers lost "
                 + transactions.deaths());
         assertThat(ofPatient).containsOnlyKeys(Audit.Verdict.WRITTEN);
+        assertThat(backlogged.reconcile(kafka)).containsOnlyKeys(Audit.Verdict.WRITTEN);
         assertThat(ofImpatient)
                 .containsKeys(Audit.Verdict.WRITTEN, Audit.Verdict.FAILED_NOT_WRITTEN, Audit.Verdict.FAILED_UNKNOWN);
         assertThat(fates).containsKeys(TransactionLoad.Fate.COMMITTED, TransactionLoad.Fate.ABORTED);

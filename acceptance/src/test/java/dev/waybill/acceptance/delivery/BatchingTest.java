@@ -1,6 +1,7 @@
 package dev.waybill.acceptance.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.WaybillProducer;
 import dev.waybill.acceptance.support.OnKafka;
@@ -18,13 +19,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Batches suit the load without tuning, and explicit settings mean what they mean in Kafka. */
 class BatchingTest extends OnKafka {
-    private static final int MOST_AUTOMATIC_BYTES = 256 * 1024;
+    private static final int MOST_AUTOMATIC_BYTES = 1_045_000;
 
     @Test
-    void batchesGrowUnderLoadToAQuarterOfAMegabyte() {
+    void batchesGrowToAMegabyteWhereRepliesAreSlow() {
         createTopic(1);
-        Producer<String, String> producer = connectedProducer();
-        sendBacklog(producer, 20_000);
+        Fault slowReply = closeLater(produces().once().holdReply());
+        Producer<String, String> producer = producer();
+        Future<RecordMetadata> first = producer.send(record("first"));
+        slowReply.awaitHit();
+        assertThat(first).failsWithin(Duration.ofMillis(50));
+        slowReply.release();
+        written(first);
+        sendBacklog(producer, 60_000);
 
         assertThat(metric(producer, "batch-size-max"))
                 .isBetween(MOST_AUTOMATIC_BYTES * 0.9, (double) MOST_AUTOMATIC_BYTES);

@@ -42,6 +42,10 @@ public final class PartitionBuffer {
     private volatile int queuedBatches;
     private volatile long stalledSinceNs = Nanos.NEVER;
 
+    // Known to the engine alone.
+    private int allowedBatchBytes;
+    private int usefulBatchBytes = Integer.MAX_VALUE;
+
     PartitionBuffer(TopicPartition partition, int batchLimit) {
         this.partition = partition;
         setBatchLimit(batchLimit);
@@ -80,8 +84,10 @@ public final class PartitionBuffer {
         return batchLimit;
     }
 
+    /** Sets the size that the topic and the settings allow. */
     public void setBatchLimit(int bytes) {
-        batchLimit = BytePool.fit(bytes);
+        allowedBatchBytes = bytes;
+        batchLimit = BytePool.fit(Math.min(allowedBatchBytes, usefulBatchBytes));
     }
 
     boolean isLeaderLingering() {
@@ -89,9 +95,14 @@ public final class PartitionBuffer {
         return known != null && known.lingering;
     }
 
-    public void setLeader(Leader current) {
+    /** Says where the batches go, and what size is worth reaching on the way there. */
+    public void setLeader(Leader current, int usefulBytes) {
         if (leader != current) {
             leader = current;
+        }
+        if (usefulBatchBytes != usefulBytes) {
+            usefulBatchBytes = usefulBytes;
+            setBatchLimit(allowedBatchBytes);
         }
     }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** One topic's {@link PartitionBuffer}s, which outlive its metadata, and the size of their batches. Engine only. */
 public final class TopicBuffers {
     /**
-     * A batch grows to this with load, unless the user or the topic sets a limit. Only five can be in flight, so across
-     * a long link their size sets a partition's rate. This is just under what Kafka and Event Hubs take by default.
+     * A batch may grow to this, unless the user or the topic sets a limit. It is just under what Kafka and Event Hubs
+     * take by default.
      */
     private static final int AUTOMATIC_BATCH_BYTES = 1_045_000;
 

@@ -26,6 +26,11 @@ public abstract class CallbackExecutor implements Executor {
         return IDLE;
     }
 
+    /** Network thread only. Runs code that hands over many tasks, which need not begin before it returns. */
+    public void gather(Runnable handOver) {
+        handOver.run();
+    }
+
     /** Where the current task stands. */
     public StackTraceElement[] stack() {
         return new StackTraceElement[0];

@@ -29,6 +29,9 @@ public final class CallbackThread extends CallbackExecutor {
     private volatile @Nullable Thread thread;
     private volatile boolean retired;
 
+    /** The thread that is in {@link #gather}. Others may read a stale value, but never their own. */
+    private @Nullable Thread gatherer;
+
     /** Makes a thread that tells {@code onCrash} if a task itself fails, which a callback cannot cause. */
     public CallbackThread(String name, Consumer<Throwable> onCrash) {
         this.name = name;
@@ -38,6 +41,26 @@ public final class CallbackThread extends CallbackExecutor {
     @Override
     public void execute(Runnable task) {
         tasks.add(task);
+        if (gatherer != Thread.currentThread()) {
+            wake();
+        }
+    }
+
+    /** A reply settles many batches, and this thread would otherwise be woken, catch up and sleep again for each. */
+    @Override
+    public void gather(Runnable handOver) {
+        gatherer = Thread.currentThread();
+        try {
+            handOver.run();
+        } finally {
+            gatherer = null;
+            if (!tasks.isEmpty()) {
+                wake();
+            }
+        }
+    }
+
+    private void wake() {
         State found = state.getAndSet(State.RUNNING);
         if (found == State.PARKED) {
             LockSupport.unpark(thread);

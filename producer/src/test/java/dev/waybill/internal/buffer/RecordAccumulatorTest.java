@@ -114,8 +114,8 @@ class RecordAccumulatorTest {
                 producer.shared.metadata.awaitRouting("orders", 0, 0).partitionBuffer(0, null, 0, -1, 0);
         PartitionBuffer.Leader lingering = new PartitionBuffer.Leader();
         lingering.setLingering(true);
-        partition.setLeader(lingering);
-        elsewhere.setLeader(new PartitionBuffer.Leader());
+        partition.setLeader(lingering, Integer.MAX_VALUE);
+        elsewhere.setLeader(new PartitionBuffer.Leader(), Integer.MAX_VALUE);
         producer.runFor(1);
 
         send();

@@ -23,10 +23,13 @@ final class AdaptiveLinger {
 
     private static final long NS_PER_BATCH = 40_000;
 
-    /** Above 80,000 batches a second the producer does little but start batches, so only then are gaps longer still. */
-    private static final long OVERLOADED_NS_PER_BATCH = 12_500;
+    /**
+     * Above 40,000 batches a second, producer and broker do little but start and end them. Only then are gaps longer
+     * still, which takes more than a thousand busy partitions.
+     */
+    private static final long OVERLOADED_NS_PER_BATCH = 25_000;
 
-    private static final long LONGEST_OVERLOADED_NS = 100 * Nanos.PER_MS;
+    private static final long LONGEST_OVERLOADED_NS = 250 * Nanos.PER_MS;
 
     private final int window;
     private final ServiceTime serviceTime;
@@ -47,10 +50,10 @@ final class AdaptiveLinger {
         batches += requestBatches;
     }
 
-    /** The open batches have just been taken. */
-    void startGap(long nowNs) {
-        long usualNs = Math.min(LONGEST_NS, bytes * NS_PER_BYTE + batches * NS_PER_BATCH);
-        long overloadedNs = Math.min(LONGEST_OVERLOADED_NS, batches * OVERLOADED_NS_PER_BATCH);
+    /** The open batches have just been taken, on one of {@code connections} that share a broker's load. */
+    void startGap(long nowNs, int connections) {
+        long usualNs = Math.min(LONGEST_NS, connections * (bytes * NS_PER_BYTE + batches * NS_PER_BATCH));
+        long overloadedNs = Math.min(LONGEST_OVERLOADED_NS, connections * batches * OVERLOADED_NS_PER_BATCH);
         startNs = nowNs;
         untilNs = nowNs + Math.max(SHORTEST_NS, Math.max(usualNs, overloadedNs));
         bytes = 0;

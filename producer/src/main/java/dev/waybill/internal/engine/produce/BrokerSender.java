@@ -12,6 +12,8 @@ import java.util.List;
  * flight, so its batches never overtake each other.
  */
 final class BrokerSender {
+    final AdaptiveBatchSize batchSize;
+
     private final EngineContext context;
     private final Sender sender;
     private final Endpoint endpoint;
@@ -31,6 +33,7 @@ final class BrokerSender {
         this.context = context;
         this.sender = sender;
         this.endpoint = endpoint;
+        this.batchSize = new AdaptiveBatchSize(context.settings().batching());
         this.demand = new ConnectionDemand(context.settings().connections());
         connections.add(new ConnectionSender(context, sender, this));
     }
@@ -46,6 +49,10 @@ final class BrokerSender {
 
     ConnectionSender connectionFor(int position) {
         return connections.get(position % inUse);
+    }
+
+    int connectionsInUse() {
+        return inUse;
     }
 
     List<ConnectionSender> connections() {

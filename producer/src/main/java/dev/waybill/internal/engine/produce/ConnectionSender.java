@@ -81,6 +81,10 @@ final class ConnectionSender {
                 RequestSizeLimit.partBytes(topic, batchBytes), connection.highestVersion(Api.PRODUCE));
     }
 
+    int usefulBatchBytes() {
+        return broker.batchSize.bytes();
+    }
+
     boolean hasWork() {
         return !waiting.isEmpty() || connection.inFlight() > 0;
     }
@@ -133,8 +137,9 @@ final class ConnectionSender {
             return;
         }
         while (canSend() && (anySealed || flushing || isDue())) {
-            sendRequest();
-            linger.startGap(context.now());
+            if (sendRequest()) {
+                linger.startGap(context.now(), broker.connectionsInUse());
+            }
         }
     }
 
@@ -142,7 +147,7 @@ final class ConnectionSender {
         if (canSend() && oldestOpenedNs != Nanos.NEVER && (flushing || isDue())) {
             oldestOpenedNs = Nanos.NEVER;
             waiting.members().forEach(PartitionSender::sealNext);
-            linger.startGap(context.now());
+            linger.startGap(context.now(), broker.connectionsInUse());
         }
         if (anySealed && !awaitsCompression()) {
             while (canSend() && anySealed) {
@@ -174,7 +179,8 @@ final class ConnectionSender {
         return settings.batching().lingerNs() == Settings.AUTOMATIC;
     }
 
-    private void sendRequest() {
+    /** Returns whether the request had room for every waiting partition. */
+    private boolean sendRequest() {
         InFlightProduce request = new InFlightProduce();
         List<PartitionSender> visited = new ArrayList<>();
         while (!waiting.isEmpty()) {
@@ -187,9 +193,11 @@ final class ConnectionSender {
             waiting.remove(partition.waitingNode);
             visited.add(partition);
         }
+        boolean tookAll = waiting.isEmpty();
         resetIfEmpty();
         request.send();
         visited.forEach(PartitionSender::advance);
+        return tookAll;
     }
 
     private void resetIfEmpty() {
@@ -277,6 +285,10 @@ final class ConnectionSender {
             }
             measure(reply.throttleMs());
             context.listener().produceAnswered(endpoint().nodeId(), context.now() - sentNs, reply.throttleMs());
+            context.shared().callbacks.gather(() -> settleEach(reply));
+        }
+
+        private void settleEach(Produce.Reply reply) {
             for (int i = 0; i < items.size(); i++) {
                 Item item = items.get(i);
                 Produce.Result result = reply.results().get(i);
@@ -288,6 +300,7 @@ final class ConnectionSender {
         private void measure(int throttleMs) {
             broker.noteRoundTrip(Math.min(connection.setupNs(), context.now() - sentNs));
             long serviceNs = serviceTime.answered(sentNs, context.now(), broker.roundTripNs(), connection.inFlight());
+            broker.batchSize.answered(broker.roundTripNs() + serviceNs, bytes);
             MemoryBudget budget = context.shared().budget;
             if (throttleMs > 0) {
                 broker.throttled(throttleMs);

@@ -103,7 +103,7 @@ final class PartitionSender {
         }
         offeredTo = leader;
         if (leader != null && next != null) {
-            partitionBuffer.setLeader(leader.asLeader);
+            partitionBuffer.setLeader(leader.asLeader, leader.usefulBatchBytes());
             leader.offer(this, next.batch);
         }
         partitionBuffer.setQueuedBatches(queue.batches().size());
