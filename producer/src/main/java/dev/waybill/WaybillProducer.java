@@ -9,6 +9,7 @@ import dev.waybill.internal.caller.Flusher;
 import dev.waybill.internal.caller.RecordSender;
 import dev.waybill.internal.caller.TransactionCalls;
 import dev.waybill.internal.metrics.ProducerMetrics;
+import dev.waybill.internal.metrics.telemetry.ClientTelemetry;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.plugin.Configs;
@@ -65,6 +66,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
     private final RecordSender<K, V> sender;
     private final Flusher flusher;
     private final TransactionCalls transactions;
+    private final ClientTelemetry telemetry;
 
     /** Makes a producer whose serializers the configuration names. */
     public WaybillProducer(Map<String, Object> configs) {
@@ -109,6 +111,7 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
         sender = new RecordSender<>(shared, plugins);
         flusher = new Flusher(shared);
         transactions = new TransactionCalls(shared, runtime.engine().transactions());
+        telemetry = ClientTelemetry.start(config, metrics, runtime.engine().telemetry());
     }
 
     /** As {@link #send(ProducerRecord, Callback)}, without a callback. */
@@ -235,18 +238,26 @@ public final class WaybillProducer<K extends @Nullable Object, V extends @Nullab
         return metrics.all();
     }
 
-    /** Does nothing: Waybill does not push telemetry to brokers. */
+    /** Offers one of the application's metrics to a cluster that subscribes to client telemetry. */
     @Override
-    public void registerMetricForSubscription(KafkaMetric metric) {}
+    public void registerMetricForSubscription(KafkaMetric metric) {
+        telemetry.register(metric);
+    }
 
-    /** Does nothing: Waybill does not push telemetry to brokers. */
     @Override
-    public void unregisterMetricFromSubscription(KafkaMetric metric) {}
+    public void unregisterMetricFromSubscription(KafkaMetric metric) {
+        telemetry.unregister(metric);
+    }
 
-    /** Always throws IllegalStateException, as KafkaProducer does with {@code enable.metrics.push=false}. */
+    /**
+     * The id under which the cluster receives this producer's telemetry. As with KafkaProducer, it is null if the
+     * cluster takes none or has not answered in time.
+     *
+     * @throws IllegalStateException if {@code enable.metrics.push} is false
+     */
     @Override
-    public Uuid clientInstanceId(Duration timeout) {
-        throw new IllegalStateException("Waybill does not push telemetry, as if enable.metrics.push were false");
+    public @Nullable Uuid clientInstanceId(Duration timeout) {
+        return telemetry.instanceId(nanos(timeout));
     }
 
     /** Waits for every record's verdict and callback, aborts an open transaction, and releases everything. A spool is drained for as long as that makes progress, and what is left stays on disk. */

@@ -94,7 +94,7 @@ class DifferencesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"enable.metrics.push, true", "buffer.memory.allocation.strategy, full"})
+    @CsvSource("buffer.memory.allocation.strategy, full")
     void aKeyWithoutEffectIsWarnedAboutByName(String key, String value) {
         try (LogCapture log = LogCapture.start()) {
             Client.WAYBILL.create(config(key, value)).close();

@@ -12,7 +12,10 @@ public final class Clusters {
     public static final String THREE = "the three-broker cluster";
 
     private static final Lazy single = new Lazy(Sandbox.builder().proxied());
-    private static final Lazy singleV1 = new Lazy(Sandbox.builder().proxied().feature("transaction.version", 1));
+    private static final Lazy singleV1 = new Lazy(Sandbox.builder()
+            .proxied()
+            .feature("transaction.version", 1)
+            .setting("metric.reporters", TelemetryReceiver.class.getName()));
     private static final Lazy three = new Lazy(Sandbox.builder().proxied().brokers(3));
 
     private Clusters() {}
@@ -22,7 +25,7 @@ public final class Clusters {
         return single.get();
     }
 
-    /** Like {@link #single}, with {@code transaction.version} 1. */
+    /** Like {@link #single}, with {@code transaction.version} 1 and a {@link TelemetryReceiver}. */
     public static Sandbox singleWithTransactionsV1() {
         return singleV1.get();
     }

@@ -18,6 +18,7 @@ import dev.waybill.internal.engine.producerid.ProducerIdManager;
 import dev.waybill.internal.engine.producerid.TransactionManager;
 import dev.waybill.internal.engine.producerid.TransactionState;
 import dev.waybill.internal.engine.spool.SpoolSender;
+import dev.waybill.internal.engine.telemetry.TelemetrySender;
 import dev.waybill.internal.link.Network;
 import dev.waybill.internal.link.StateMachine;
 import dev.waybill.internal.model.Endpoint;
@@ -57,6 +58,7 @@ public final class Engine implements StateMachine {
     private final Sender sender;
     private final @Nullable SpoolSender spoolSender;
     private final TroubleLog troubleLog;
+    private final TelemetrySender telemetry;
     private final Mailbox.Reader reader = new Reader();
     private final AtomicBoolean probeRequested = new AtomicBoolean();
 
@@ -106,6 +108,12 @@ public final class Engine implements StateMachine {
             throw new UncheckedIOException(failure);
         }
         this.troubleLog = new TroubleLog(context);
+        this.telemetry = new TelemetrySender(context, control);
+    }
+
+    /** Any thread. */
+    public TelemetrySender telemetry() {
+        return telemetry;
     }
 
     /** Any thread. Null without {@code waybill.spool.dir}. */
@@ -189,6 +197,7 @@ public final class Engine implements StateMachine {
         }
         producerIds.work();
         metadataUpdater.work();
+        telemetry.work();
         control.checkTimeouts();
         troubleLog.work();
         if (closing && (spoolSender == null ? shared.incomplete.isAllDecided() : spoolSender.isDrainOver())) {
@@ -201,7 +210,8 @@ public final class Engine implements StateMachine {
                 shared.settings.delivery().maxBlockNs(),
                 Nanos.ofMs(shared.settings.connections().requestTimeoutMs()));
         shutdownDeadlineNs = Math.min(shutdownDeadlineNs, timers.now() + maxWaitNs);
-        if ((producerIds.shutDown() && sender.shutDown()) || timers.reached(shutdownDeadlineNs)) {
+        if ((producerIds.shutDown() && sender.shutDown() && telemetry.shutDown())
+                || timers.reached(shutdownDeadlineNs)) {
             stop(new KafkaException("The producer was closed"));
         }
     }
@@ -220,6 +230,7 @@ public final class Engine implements StateMachine {
             if (spoolSender != null) {
                 spoolSender.stop();
             }
+            telemetry.stop();
             control.close("the producer has stopped");
             timers.again();
         }

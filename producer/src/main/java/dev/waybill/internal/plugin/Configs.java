@@ -15,7 +15,6 @@ import org.slf4j.LoggerFactory;
 /** Turns what a constructor was given into a checked {@link ProducerConfig}. */
 public final class Configs {
     private static final Logger LOG = LoggerFactory.getLogger(Configs.class);
-    private static final String TELEMETRY = "enable.metrics.push";
     private static final String TWO_PHASE_COMMIT = "transaction.two.phase.commit.enable";
     private static final String ALLOCATION_STRATEGY = "buffer.memory.allocation.strategy";
 
@@ -85,9 +84,6 @@ public final class Configs {
     private static void reportUnsupported(Map<String, Object> originals) {
         if (isTrue(originals.get(TWO_PHASE_COMMIT))) {
             throw new ConfigException("Waybill does not offer two-phase commit: remove " + TWO_PHASE_COMMIT);
-        }
-        if (isTrue(originals.get(TELEMETRY))) {
-            LOG.warn("{}=true has no effect: Waybill does not push client telemetry to brokers", TELEMETRY);
         }
         if (originals.get(ALLOCATION_STRATEGY) != null) {
             LOG.warn("{} has no effect: Waybill's batches always grow on demand", ALLOCATION_STRATEGY);

@@ -18,7 +18,9 @@ public enum Api {
     END_TXN(26, 0, 5, 3),
     TXN_OFFSET_COMMIT(28, 0, 5, 3),
     DESCRIBE_CONFIGS(32, 1, 4, 4),
-    SASL_AUTHENTICATE(36, 0, 2, 2);
+    SASL_AUTHENTICATE(36, 0, 2, 2),
+    GET_TELEMETRY_SUBSCRIPTIONS(71, 0, 0, 0),
+    PUSH_TELEMETRY(72, 0, 0, 0);
 
     private final short key;
     private final short minVersion;

@@ -70,6 +70,8 @@ public enum ErrorCode {
     UNKNOWN_TOPIC_ID(100, true),
     INCONSISTENT_TOPIC_ID(103, true),
     STALE_MEMBER_EPOCH(113, false),
+    UNKNOWN_SUBSCRIPTION_ID(117, false),
+    TELEMETRY_TOO_LARGE(118, false),
     TRANSACTION_ABORTABLE(120, false),
     REBOOTSTRAP_REQUIRED(129, false);
 

@@ -43,6 +43,10 @@ public final class WireReader {
         need(bytes).position(buffer.position() + bytes);
     }
 
+    byte int8() {
+        return need(Byte.BYTES).get();
+    }
+
     short int16() {
         return need(Short.BYTES).getShort();
     }

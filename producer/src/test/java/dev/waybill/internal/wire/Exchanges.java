@@ -122,6 +122,8 @@ final class Exchanges {
             case SASL_HANDSHAKE -> saslHandshake();
             case SASL_AUTHENTICATE -> saslAuthenticate();
             case DESCRIBE_CONFIGS -> describeConfigs();
+            case GET_TELEMETRY_SUBSCRIPTIONS -> TelemetryExchanges.subscriptions(any, version);
+            case PUSH_TELEMETRY -> TelemetryExchanges.push(any, version);
         };
         if (api.isFlexible(version) && any.flag()) {
             // A later release of Kafka may add tagged fields to any version.

@@ -12,6 +12,7 @@ public final class ClusterInfo {
     private int replacements;
     private long featuresEpoch = Long.MIN_VALUE;
     private int transactionVersion;
+    private boolean takesTelemetry;
 
     public @Nullable String id() {
         return id;
@@ -29,6 +30,11 @@ public final class ClusterInfo {
         return transactionVersion >= 2;
     }
 
+    /** Whether some broker has offered the requests of client telemetry. */
+    public boolean takesTelemetry() {
+        return takesTelemetry;
+    }
+
     /** Takes the id from a metadata reply. */
     public void identify(@Nullable String clusterId) {
         if (id != null && clusterId != null && !id.equals(clusterId)) {
@@ -39,6 +45,7 @@ public final class ClusterInfo {
     }
 
     void learn(ApiVersions.Reply versions) {
+        takesTelemetry |= versions.highest(Api.PUSH_TELEMETRY) >= 0;
         if (versions.featuresEpoch() >= featuresEpoch) {
             featuresEpoch = versions.featuresEpoch();
             // A gateway may pass the feature on and still offer only the requests of version 1.
