@@ -15,6 +15,7 @@
     <module>schema/stand-in</module>
     <module>schema</module>
     <module>cli</module>
+    <module>sandbox/broker</module>
     <module>sandbox</module>
     <module>agent</module>
     <module>acceptance</module>

@@ -38,6 +38,13 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-sandbox</artifactId>
+      <exclusions>
+        <!-- The distribution has the same jars in lib/. -->
+        <exclusion>
+          <groupId>dev.waybill</groupId>
+          <artifactId>waybill-sandbox-broker</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -2,6 +2,7 @@ package dev.waybill.sandbox;
 
 import dev.waybill.sandbox.internal.Waits;
 import dev.waybill.sandbox.internal.proxy.Rule;
+import java.util.Optional;
 
 /**
  * Something that the proxy does to {@link Traffic} until it is released. It is thread-safe. Its waits last a minute at
@@ -9,9 +10,26 @@ import dev.waybill.sandbox.internal.proxy.Rule;
  */
 public final class Fault implements AutoCloseable {
     private final Rule rule;
+    private volatile boolean mayMiss;
 
-    Fault(Rule rule) {
+    private Fault(Rule rule) {
         this.rule = rule;
+    }
+
+    static Fault of(Rule rule) {
+        Fault fault = new Fault(rule);
+        TestFaults.note(fault);
+        return fault;
+    }
+
+    /** Lets a test under {@link SandboxExtension} pass even if this fault never strikes. Returns this fault. */
+    public Fault mayMiss() {
+        mayMiss = true;
+        return this;
+    }
+
+    Optional<String> miss() {
+        return mayMiss ? Optional.empty() : rule.miss();
     }
 
     /** How many requests or replies it has struck so far. */

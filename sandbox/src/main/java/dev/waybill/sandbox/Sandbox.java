@@ -6,6 +6,8 @@ import dev.waybill.sandbox.internal.node.Node;
 import dev.waybill.sandbox.internal.node.ScramUser;
 import dev.waybill.sandbox.internal.proxy.Proxy;
 import dev.waybill.sandbox.internal.proxy.Selection;
+import dev.waybill.sandbox.internal.security.Login;
+import dev.waybill.sandbox.internal.security.SecureListener;
 import dev.waybill.sandbox.internal.topics.TopicAdmin;
 import dev.waybill.sandbox.internal.topics.TopicReader;
 import java.nio.file.Path;
@@ -55,11 +57,13 @@ public final class Sandbox implements AutoCloseable {
     }
 
     private final Cluster cluster;
+    private final @Nullable SecureListener secure;
     private final TopicAdmin topics;
     private final TopicReader reader;
 
-    private Sandbox(Cluster cluster) {
+    private Sandbox(Cluster cluster, @Nullable SecureListener secure) {
         this.cluster = cluster;
+        this.secure = secure;
         this.topics = new TopicAdmin(directBootstrapServers());
         this.reader = new TopicReader(directBootstrapServers(), topics);
     }
@@ -72,6 +76,19 @@ public final class Sandbox implements AutoCloseable {
     /** The {@code bootstrap.servers} for the clients under test: plaintext, and through the proxy if there is one. */
     public String bootstrapServers() {
         return cluster.addresses(Blueprint.CLIENT);
+    }
+
+    /**
+     * What any Kafka client needs to connect, in a new map that the caller may add to: {@code bootstrap.servers} and,
+     * after {@link Builder#tls} or {@link Builder#sasl}, the protocol, the certificate to trust and the login.
+     */
+    public Map<String, Object> clientConfig() {
+        Map<String, Object> config = new LinkedHashMap<>();
+        config.put("bootstrap.servers", secure == null ? bootstrapServers() : bootstrapServers(SecureListener.NAME));
+        if (secure != null) {
+            config.putAll(secure.clientSettings());
+        }
+        return config;
     }
 
     /** The {@code bootstrap.servers} of a listener that was added with {@link Builder#listener}. */
@@ -217,6 +234,8 @@ public final class Sandbox implements AutoCloseable {
         private int brokers = 1;
         private int firstPort;
         private boolean proxied;
+        private boolean tls;
+        private @Nullable Login login;
         private List<String> jvmOptions = Blueprint.QUICK_START;
         private @Nullable Path dataParent;
         private @Nullable List<Path> classPath;
@@ -283,6 +302,24 @@ public final class Sandbox implements AutoCloseable {
             return this;
         }
 
+        /** Adds a TLS listener with a new self-signed certificate. {@link Sandbox#clientConfig} leads to it. */
+        public Builder tls() {
+            this.tls = true;
+            return this;
+        }
+
+        /**
+         * Adds a listener that demands this login, over TLS if {@link #tls} is called too. {@link
+         * Sandbox#clientConfig} leads to it.
+         *
+         * @param mechanism {@code PLAIN}, {@code SCRAM-SHA-256} or {@code SCRAM-SHA-512}
+         */
+        public Builder sasl(String mechanism, String user, String password) {
+            Login chosen = new Login(mechanism, user, password);
+            this.login = chosen;
+            return chosen.isScram() ? scramUser(user, password) : this;
+        }
+
         /** Adds a user who can log in with SCRAM-SHA-256 and SCRAM-SHA-512 on the listeners that enable them. */
         public Builder scramUser(String name, String password) {
             require(name.matches("[^,\"\\p{Cntrl}]+"), "A SCRAM user needs a name without commas or quotes");
@@ -313,7 +350,7 @@ public final class Sandbox implements AutoCloseable {
             return this;
         }
 
-        /** Sets the jars of the Kafka release to run. The default is the class path that this class came from. */
+        /** Sets the jars of the Kafka release to run. The default is the release that the sandbox carries. */
         public Builder classPath(List<Path> entries) {
             this.classPath = List.copyOf(entries);
             return this;
@@ -333,18 +370,33 @@ public final class Sandbox implements AutoCloseable {
          */
         public Sandbox start() {
             require(firstPort + brokers - 1 <= 65_535, brokers + " brokers do not fit from port " + firstPort);
-            return new Sandbox(Cluster.launch(new Blueprint(
+            if (!tls && login == null) {
+                return new Sandbox(launch(settings, listeners), null);
+            }
+            require(
+                    !proxied,
+                    "The proxy carries plaintext only, so no fault would reach a client with tls() or sasl()");
+            SecureListener secure = new SecureListener(tls, login);
+            Map<String, String> allSettings = new LinkedHashMap<>(secure.brokerSettings());
+            allSettings.putAll(settings);
+            Map<String, String> allListeners = new LinkedHashMap<>(listeners);
+            allListeners.put(SecureListener.NAME, secure.protocol());
+            return new Sandbox(launch(allSettings, allListeners), secure);
+        }
+
+        private Cluster launch(Map<String, String> allSettings, Map<String, String> allListeners) {
+            return Cluster.launch(new Blueprint(
                     brokers,
                     firstPort,
                     proxied,
-                    Map.copyOf(settings),
+                    Map.copyOf(allSettings),
                     Map.copyOf(features),
-                    Map.copyOf(listeners),
+                    Map.copyOf(allListeners),
                     Map.copyOf(advertisedPorts),
                     List.copyOf(scramUsers),
                     jvmOptions,
                     dataParent,
-                    classPath)));
+                    classPath));
         }
 
         private static void require(boolean condition, String message) {

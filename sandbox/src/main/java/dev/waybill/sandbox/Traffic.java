@@ -70,7 +70,7 @@ public final class Traffic {
 
     /** As {@link #dropRequest}, but only for a request of more than this many bytes, its length field included. */
     public Fault dropRequestOver(int bytes) {
-        return new Fault(proxy.add(selection, Action.DROP_LARGE_REQUEST, bytes));
+        return Fault.of(proxy.add(selection, Action.DROP_LARGE_REQUEST, bytes));
     }
 
     /**
@@ -81,7 +81,7 @@ public final class Traffic {
         if (highest < -1) {
             throw new IllegalArgumentException("A version is at least 0, or -1 for none, not " + highest);
         }
-        return new Fault(proxy.add(selection, Action.CAP_VERSION, highest));
+        return Fault.of(proxy.add(selection, Action.CAP_VERSION, highest));
     }
 
     /** Loses an acknowledgement: the broker carries the request out, and the client sees its connection close. */
@@ -116,7 +116,7 @@ public final class Traffic {
      * its requests, so then each connection is closed at its first selected request.
      */
     public Fault refuse() {
-        return new Fault(proxy.refuse(selection));
+        return Fault.of(proxy.refuse(selection));
     }
 
     /** Closes the connections that have carried a selected request, and says how many. Clients may connect again. */
@@ -125,6 +125,6 @@ public final class Traffic {
     }
 
     private Fault inject(Action action) {
-        return new Fault(proxy.add(selection, action));
+        return Fault.of(proxy.add(selection, action));
     }
 }

@@ -1,16 +1,13 @@
 package dev.waybill.sandbox.internal.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.sandbox.internal.child.NodeMain;
 import dev.waybill.sandbox.internal.child.ReaperMain;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.FileSystems;
@@ -25,7 +22,6 @@ import java.util.UUID;
 final class Workspace implements AutoCloseable {
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    private static final List<String> LOGGER_JARS = List.of("slf4j-api.jar", "slf4j-simple.jar");
 
     private final Blueprint blueprint;
 
@@ -35,6 +31,7 @@ final class Workspace implements AutoCloseable {
     private final Path data;
     private final Process reaper;
     private final List<Process> nodes = new ArrayList<>();
+    private final List<Path> classPath = new ArrayList<>();
     private boolean closed;
 
     /** Starts the reaper first, so that there is no moment at which a crash would leave something behind. */
@@ -52,11 +49,16 @@ final class Workspace implements AutoCloseable {
     void create() throws IOException {
         createPrivateDirectory(home);
         createPrivateDirectory(data);
-        for (String jar : LOGGER_JARS) {
-            try (InputStream in = requireNonNull(Workspace.class.getResourceAsStream(jar), jar)) {
-                Files.copy(in, home.resolve(jar));
-            }
+        // Ours come first, so that they win over the application's, which follow for the sake of its plug-ins.
+        classPath.addAll(BundledJars.unpackLogger(home));
+        List<Path> chosen = blueprint.classPath();
+        if (chosen == null) {
+            classPath.addAll(BundledJars.unpackBroker(home));
+            classPath.addAll(ClassPaths.visible());
+        } else {
+            classPath.addAll(chosen);
         }
+        classPath.add(ClassPaths.ofSandbox());
     }
 
     Path homeOf(int node) {
@@ -104,13 +106,8 @@ final class Workspace implements AutoCloseable {
         reaper.onExit().join();
     }
 
-    /** The logger comes first, so that it wins over whichever one the application uses. */
     private String nodeClassPath() {
-        List<Path> entries = new ArrayList<>();
-        LOGGER_JARS.forEach(jar -> entries.add(home.resolve(jar)));
-        entries.addAll(requireNonNullElseGet(blueprint.classPath(), ClassPaths::visible));
-        entries.add(ClassPaths.ofSandbox());
-        return entries.stream().map(Path::toString).distinct().collect(joining(File.pathSeparator));
+        return classPath.stream().map(Path::toString).distinct().collect(joining(File.pathSeparator));
     }
 
     private static Process startReaper(Path home, Path data) throws IOException {

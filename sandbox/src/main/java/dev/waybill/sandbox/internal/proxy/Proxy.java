@@ -39,7 +39,7 @@ public final class Proxy implements AutoCloseable {
     public synchronized Rule refuse(Selection selection) {
         Rule rule = add(selection, selection.isWholeBrokers() ? Action.CLOSE_PORT : Action.DROP_REQUEST);
         gates.values().forEach(Gate::openOrClose);
-        cut(selection);
+        rule.noteCut(cut(selection));
         return rule;
     }
 

@@ -20,9 +20,9 @@ final class Rules {
         rules.forEach(Rule::release);
     }
 
-    /** Every counter sees the request. */
+    /** Every rule sees the request, and every counter counts it. */
     void count(RequestKind request) {
-        rules.forEach(rule -> rule.strike(Action.COUNT, request));
+        rules.forEach(rule -> rule.saw(request));
     }
 
     /** Only the oldest rule that wants the request gets it. */

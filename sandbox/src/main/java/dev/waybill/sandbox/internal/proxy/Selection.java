@@ -26,6 +26,13 @@ public record Selection(
         return new Selection(broker, client, apiKey, count);
     }
 
+    @Override
+    public String toString() {
+        return (client == null ? "any client" : "client '" + client + "'")
+                + (apiKey == null ? "" : ", API key " + apiKey)
+                + (broker == null ? "" : ", broker " + broker);
+    }
+
     boolean isWholeBrokers() {
         return client == null && apiKey == null && limit == ALL.limit;
     }
