@@ -271,7 +271,7 @@
     <profile>
       <id>mutation</id>
       <properties>
-        <mutation.classes>dev.waybill.internal.engine.*,dev.waybill.internal.buffer.*</mutation.classes>
+        <mutation.classes>dev.waybill.internal.engine.*,dev.waybill.internal.buffer.*,dev.waybill.internal.memory.*</mutation.classes>
         <mutation.seeds>300</mutation.seeds>
       </properties>
       <build>
@@ -294,6 +294,7 @@
                 <test>dev.waybill.internal.caller.*Test</test>
                 <test>dev.waybill.internal.completion.*Test</test>
                 <test>dev.waybill.internal.engine.*Test</test>
+                <test>dev.waybill.internal.memory.*Test</test>
                 <test>dev.waybill.simulation.*Test</test>
               </targetTests>
               <jvmArgs>
