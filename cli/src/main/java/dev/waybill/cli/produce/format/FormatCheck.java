@@ -26,10 +26,9 @@ public final class FormatCheck {
         }
         PeekableInput in = new PeekableInput(text.bytes());
         in.peekMore();
-        String start = in.peeked();
-        if (isUtf16(start, 0) || isUtf16(start, 1)) {
+        if (isUtf16(in, 0) || isUtf16(in, 1)) {
             throw new UsageException("the input looks like UTF-16; read it with --encoding "
-                    + (isUtf16(start, 0) ? "UTF-16LE" : "UTF-16BE") + ", or send it as it is with --encoding bytes");
+                    + (isUtf16(in, 0) ? "UTF-16LE" : "UTF-16BE") + ", or send it as it is with --encoding bytes");
         }
         if (linesOfJson && startsWithIndentedJson(in)) {
             throw new UsageException("the input is JSON that spans several lines; read it with --format json,"
@@ -38,11 +37,16 @@ public final class FormatCheck {
         return new Encoding.Decoded(in, text.converted());
     }
 
-    /** Whether printable ASCII, at even or at odd places, takes turns with zero bytes. */
-    private static boolean isUtf16(String start, int parity) {
+    /** Whether printable ASCII, at even or at odd places, takes turns with zero bytes. It reads on only while that holds. */
+    private static boolean isUtf16(PeekableInput in, int parity) {
+        String start = in.peeked();
         for (int i = 0; i < UTF_16_SAMPLE; i++) {
             if (i == start.length()) {
-                return false;
+                // An empty line on a pipe must not wait for the next.
+                if (i == 0 || start.equals("\n") || !in.peekMore()) {
+                    return false;
+                }
+                start = in.peeked();
             }
             char c = start.charAt(i);
             if (i % 2 == parity ? c < '\t' || c > '~' : c != 0) {
@@ -52,7 +56,10 @@ public final class FormatCheck {
         return true;
     }
 
-    /** It waits for a pipe's second line only if the first is the sound beginning of an array or object. */
+    /**
+     * Judges by the first two lines that hold anything, so that a fault further down does not let the fragments through.
+     * It waits for a pipe's second line only if the first is the sound beginning of an array or object.
+     */
     private static boolean startsWithIndentedJson(PeekableInput in) {
         while (true) {
             String start = in.peeked().stripLeading();
@@ -64,9 +71,11 @@ public final class FormatCheck {
                 if (!isUnclosed(start, firstEnd) || !JsonLine.startsSoundly(start.substring(0, firstEnd + 1))) {
                     return false;
                 }
-                String wholeLines = start.substring(0, start.lastIndexOf('\n') + 1);
-                if (!wholeLines.substring(firstEnd).isBlank()) {
-                    return JsonLine.startsSoundly(wholeLines);
+                int secondStart = start.length()
+                        - start.substring(firstEnd).stripLeading().length();
+                int secondEnd = start.indexOf('\n', secondStart);
+                if (secondEnd >= 0) {
+                    return JsonLine.startsSoundly(start.substring(0, secondEnd + 1));
                 }
             }
             if (!in.peekMore()) {

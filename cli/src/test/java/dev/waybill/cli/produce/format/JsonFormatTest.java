@@ -70,6 +70,14 @@ class JsonFormatTest {
                 .hasSize((int) input.lines().count());
     }
 
+    @Test
+    void norIsItIfItHasAFaultFurtherDown() {
+        Preview preview = Preview.of("[\n  {\"a\": 1},\n  {\"a\": NaN}\n]\n");
+
+        assertThat(preview.status()).isEqualTo(2);
+        assertThat(preview.records()).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
