@@ -35,6 +35,7 @@
       <includes>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>monitoring/**</include>
         <include>examples/*.tsv</include>
       </includes>
     </fileSet>
