@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.agent.apps.Logging;
 import dev.waybill.agent.apps.UnguardedAppender;
 import dev.waybill.agent.support.ChildJvm;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Appenders that write to Kafka through a producer which has log lines of its own. */
 class LogAppendersIT {
@@ -18,12 +20,24 @@ class LogAppendersIT {
     void log4jSendsTheApplicationsLinesAndNoneOfWaybills() throws Exception {
         String topic = newTopicThatDrawsAWarning("log4j");
 
-        ChildJvm app = logWithLog4j(topic, "waybill.create.topics", "false", 0, 200);
+        ChildJvm app = logWithLog4j(KAFKA.bootstrapServers(), topic, "waybill.create.topics", "false", 0, 200);
 
         assertThat(app.agentLog()).singleElement().asString().startsWith("INFO Took over producer 'appender'");
         assertThat(values(topic)).isEqualTo(numbers(200));
         assertThat(app.output())
                 .containsPattern("WARN org.apache.kafka.clients.producer.waybill.* .*min.insync.replicas");
+    }
+
+    @Test
+    void withASpoolLinesOutliveAnOutageAndACrash(@TempDir Path spool) throws Exception {
+        String topic = newTopic("log4j-spool");
+        String nothingListens = "127.0.0.1:1";
+
+        logWithLog4j(nothingListens, topic, "waybill.spool.dir", spool, 0, 100, "crash");
+        assertThat(values(topic)).isEmpty();
+        logWithLog4j(KAFKA.bootstrapServers(), topic, "waybill.spool.dir", spool, 100, 200);
+
+        assertThat(values(topic)).isEqualTo(numbers(200));
     }
 
     @Test
@@ -46,13 +60,14 @@ class LogAppendersIT {
         return name;
     }
 
-    private static ChildJvm logWithLog4j(String topic, String key, Object value, Object... arguments) throws Exception {
+    private static ChildJvm logWithLog4j(String servers, String topic, String key, Object value, Object... arguments)
+            throws Exception {
         return ChildJvm.start(
                         topic + "-" + arguments[0],
                         ChildJvm.shortRun(
                                 Jars.AGENT_FLAG,
                                 "-Dlog4j2.configurationFile=log4j2-kafka.xml",
-                                "-Dservers=" + KAFKA.bootstrapServers(),
+                                "-Dservers=" + servers,
                                 "-Dtopic=" + topic,
                                 "-Dkey=" + key,
                                 "-Dvalue=" + value),
