@@ -21,6 +21,9 @@ final class HealthCheck {
 
     private static final int STALLS_SHOWN = 10;
 
+    /** The {@link Health.Stall#partition} of a spool that takes no records. */
+    private static final int THE_SPOOL = -2;
+
     /** A status code of Actuator's, and the details that go with it. */
     record Result(String status, Map<String, Object> details) {}
 
@@ -43,8 +46,12 @@ final class HealthCheck {
         return new Result(all.values().stream().anyMatch(this::isDown) ? "DOWN" : "UP", details);
     }
 
+    /** With a spool, waiting for Kafka harms no record for as long as new ones are taken. */
     private boolean isDown(Health health) {
-        return health.stalls().stream().anyMatch(stall -> stall.waited().compareTo(stallLimit) >= 0);
+        boolean absorbed = health.spool().filter(spool -> !spool.full()).isPresent();
+        return health.stalls().stream()
+                .filter(stall -> !absorbed || stall.partition() == THE_SPOOL)
+                .anyMatch(stall -> stall.waited().compareTo(stallLimit) >= 0);
     }
 
     private static Map<String, Object> describe(Health health) {
@@ -53,6 +60,11 @@ final class HealthCheck {
         details.put("bufferedBytes", health.bufferedBytes());
         details.put("stallCount", health.stalls().size());
         details.put("stalls", longest(health.stalls()));
+        health.spool().ifPresent(spool -> {
+            details.put("spooledRecords", spool.records());
+            details.put("spoolBytes", spool.diskBytes());
+            details.put("spoolFull", spool.full());
+        });
         return details;
     }
 
@@ -66,7 +78,7 @@ final class HealthCheck {
 
     private static String subject(Health.Stall stall) {
         if (stall.topic().isEmpty()) {
-            return "the cluster";
+            return stall.partition() == THE_SPOOL ? "the spool" : "the cluster";
         }
         return stall.partition() < 0 ? stall.topic() : stall.topic() + "-" + stall.partition();
     }

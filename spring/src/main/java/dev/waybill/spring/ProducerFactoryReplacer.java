@@ -53,7 +53,7 @@ final class ProducerFactoryReplacer
     }
 
     private void setUp(WaybillProducerFactory<?, ?> factory, String name) {
-        properties.applyTo(factory);
+        properties.applyTo(factory, name);
         factory.reportTo(producers);
         LOG.info("The producers of {} are Waybill's", name);
     }

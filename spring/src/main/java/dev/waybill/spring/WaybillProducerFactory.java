@@ -68,6 +68,19 @@ public class WaybillProducerFactory<K, V> extends DefaultKafkaProducerFactory<K,
         applicationLoader = context.getClassLoader();
     }
 
+    /**
+     * With a spool, also opens the producer, which Spring would do only at the first send. What an earlier run left is so
+     * delivered at once, and a folder that cannot be used stops the application from starting.
+     */
+    @Override
+    public void start() {
+        super.start();
+        Object spool = getConfigurationProperties().get(WaybillProperties.SPOOL_DIR);
+        if (spool != null && !spool.toString().isBlank()) {
+            createProducer().close(); // This closes Spring's wrapper, and leaves the shared producer open.
+        }
+    }
+
     void setApplicationLoader(@Nullable ClassLoader loader) {
         applicationLoader = loader;
     }

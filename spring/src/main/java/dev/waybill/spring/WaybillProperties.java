@@ -1,5 +1,9 @@
 package dev.waybill.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -13,11 +17,14 @@ import org.springframework.kafka.core.ProducerFactory;
 
 /** The application's {@code waybill.*} properties, which are the producer's settings of the same names. */
 record WaybillProperties(Map<String, String> settings) {
+    static final String SPOOL_DIR = "waybill.spool.dir";
+
     static final Set<String> KEYS = Set.of(
             "waybill.stop.on.failure",
             "waybill.min.copies",
             "waybill.create.topics",
-            "waybill.spool.dir",
+            "waybill.max.connections.per.broker",
+            SPOOL_DIR,
             "waybill.spool.max.bytes",
             "waybill.spool.listener");
 
@@ -40,9 +47,18 @@ record WaybillProperties(Map<String, String> settings) {
         return new WaybillProperties(Map.copyOf(settings));
     }
 
-    /** What the factory sets itself is more specific, and stays. */
-    void applyTo(ProducerFactory<?, ?> factory) {
+    /**
+     * What the factory sets itself is more specific, and stays. A spool has one owner, so every factory but Boot's gets
+     * a folder of its own name inside the application's.
+     */
+    void applyTo(ProducerFactory<?, ?> factory, String name) {
         var additions = new HashMap<String, Object>(settings);
+        String spool = settings.getOrDefault(SPOOL_DIR, "");
+        if (!spool.isBlank() && !name.equals(ProducerFactoryReplacer.BOOTS_FACTORY)) {
+            additions.put(
+                    SPOOL_DIR,
+                    Path.of(spool.strip(), URLEncoder.encode(name, UTF_8)).toString());
+        }
         additions.keySet().removeAll(factory.getConfigurationProperties().keySet());
         factory.updateConfigs(additions);
     }

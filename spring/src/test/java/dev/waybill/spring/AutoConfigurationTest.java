@@ -3,13 +3,16 @@ package dev.waybill.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URL;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +22,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
+import org.springframework.core.env.Environment;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 
@@ -59,6 +65,45 @@ class AutoConfigurationTest {
         app.close();
 
         assertThatIllegalStateException().isThrownBy(() -> app.made.get(0).send(new ProducerRecord<>("any", null)));
+    }
+
+    @Test
+    void healthIsDownOnceASpoolIsFull(@TempDir Path folder) {
+        try (var app = BootApp.withText(
+                address,
+                "waybill.spool.dir=" + folder,
+                "waybill.spool.max.bytes=1048576",
+                "spring.kafka.producer.properties.max.block.ms=1000",
+                "management.health.waybill.stall-limit=0s")) {
+            assertThatThrownBy(() -> {
+                        for (int sent = 0; sent < 20; sent++) {
+                            app.template().send("any", "x".repeat(100_000)).join();
+                        }
+                    })
+                    .hasStackTraceContaining(folder.toString());
+
+            await().until(() -> app.health("status.code").equals("DOWN"));
+        }
+    }
+
+    @Test
+    void eachFurtherFactoryHasASpoolOfItsOwn(@TempDir Path folder) {
+        try (var app = new BootApp(TwoFactories.class, address, "waybill.spool.dir=" + folder)) {
+            assertThat(app.health("details")).contains("orders.", "audit/eu.");
+            assertThat(folder.resolve("orders")).isNotEmptyDirectory();
+            assertThat(folder.resolve("audit%2Feu")).isNotEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aSpoolThatCannotBeHadStopsTheStart(@TempDir Path folder) {
+        assertThatThrownBy(() -> new BootApp(
+                        BootApp.Plain.class,
+                        address,
+                        "waybill.spool.dir=" + folder,
+                        "spring.kafka.producer.transaction-id-prefix=orders-"))
+                .rootCause()
+                .hasMessageContainingAll("waybill.spool.dir", "transactional.id");
     }
 
     @Test
@@ -131,6 +176,23 @@ class AutoConfigurationTest {
 
         InjectsByType(WaybillProducerFactory<?, ?> factory) {
             this.factory = factory;
+        }
+    }
+
+    @EnableAutoConfiguration
+    static class TwoFactories {
+        @Bean
+        @Primary
+        WaybillProducerFactory<Object, Object> orders(Environment environment) {
+            return new WaybillProducerFactory<>(Map.of(
+                    "bootstrap.servers", environment.getRequiredProperty("spring.kafka.bootstrap-servers"),
+                    "key.serializer", StringSerializer.class,
+                    "value.serializer", StringSerializer.class));
+        }
+
+        @Bean("audit/eu")
+        WaybillProducerFactory<Object, Object> audit(Environment environment) {
+            return orders(environment);
         }
     }
 

@@ -6,7 +6,10 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -35,12 +38,11 @@ final class BootApp implements AutoCloseable {
                 .bannerMode(Banner.Mode.OFF)
                 .properties("spring.kafka.bootstrap-servers=" + bootstrapServers)
                 .properties("spring.main.cloud-platform=none", "logging.level.root=warn")
-                .properties(properties)
                 .initializers(starting -> {
                     log.start();
                     logger.addAppender(log);
                 })
-                .run();
+                .run(Stream.of(properties).map(property -> "--" + property).toArray(String[]::new));
         for (DefaultKafkaProducerFactory<?, ?> factory :
                 context.getBeansOfType(DefaultKafkaProducerFactory.class).values()) {
             factory.addPostProcessor(producer -> {
@@ -50,11 +52,22 @@ final class BootApp implements AutoCloseable {
         }
     }
 
+    /** A plain application whose records are text, as they are unless Cloud Stream's binder changes Boot's defaults. */
+    static BootApp withText(String bootstrapServers, String... properties) {
+        Stream<String> text = Stream.of(
+                "spring.kafka.producer.value-serializer=" + StringSerializer.class.getName(),
+                "spring.kafka.consumer.value-deserializer=" + StringDeserializer.class.getName());
+        return new BootApp(
+                Plain.class,
+                bootstrapServers,
+                Stream.concat(text, Stream.of(properties)).toArray(String[]::new));
+    }
+
     DefaultKafkaProducerFactory<?, ?> factory() {
         return context.getBean(DefaultKafkaProducerFactory.class);
     }
 
-    @SuppressWarnings("unchecked") // Boot's template has wildcard types, and String serializers by default.
+    @SuppressWarnings("unchecked") // Boot's template has wildcard types.
     KafkaTemplate<String, String> template() {
         return context.getBean(KafkaTemplate.class);
     }

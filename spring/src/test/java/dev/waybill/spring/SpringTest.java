@@ -12,6 +12,7 @@ import dev.waybill.delivery.Outcome;
 import dev.waybill.sandbox.Api;
 import dev.waybill.sandbox.Fault;
 import dev.waybill.sandbox.Sandbox;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.ContainerProperties;
@@ -164,8 +166,33 @@ class SpringTest {
         }
     }
 
+    @Test
+    void aSpoolAbsorbsAnOutageAndTheNextRunDeliversItUnasked(@TempDir Path folder) {
+        String[] properties = {
+            "waybill.spool.dir=" + folder,
+            "spring.kafka.producer.client-id=spooling",
+            "management.health.waybill.stall-limit=0s"
+        };
+        try (Fault outage = kafka.proxy().client("spooling-1").refuse();
+                var app = boot(properties)) {
+            List.of("a", "b").forEach(value -> app.template().send(topic, value).join());
+            outage.awaitHit();
+
+            await().until(() -> !app.health("details").contains("stallCount=0"));
+            assertThat(app.health("status.code")).isEqualTo("UP");
+            assertThat(app.health("details")).contains("spooledRecords=2");
+        }
+        assertThat(committed(topic)).isEmpty();
+
+        try (var app = boot(properties)) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> app.health("details").contains("spooledRecords=0"));
+        }
+        assertThat(committed(topic)).containsExactly("a", "b");
+    }
+
     private static BootApp boot(String... properties) {
-        return new BootApp(BootApp.Plain.class, kafka.bootstrapServers(), properties);
+        return BootApp.withText(kafka.bootstrapServers(), properties);
     }
 
     private static List<String> committed(String topic) {
