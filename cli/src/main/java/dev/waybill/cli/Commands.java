@@ -6,6 +6,7 @@ import dev.waybill.cli.perf.PerfCommand;
 import dev.waybill.cli.produce.ProduceCommand;
 import dev.waybill.cli.sandbox.SandboxCommand;
 import dev.waybill.cli.shell.Subcommand;
+import dev.waybill.cli.spool.SpoolCommands;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -13,13 +14,16 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The table of subcommands. Reading a command's annotations takes tens of milliseconds, so only one is built. */
 final class Commands {
-    private static final List<String> NAMES = List.of("produce", "check", "perf", "sandbox", "demo", "completion");
+    private static final List<String> NAMES =
+            List.of("produce", "spool", "check", "perf", "sandbox", "demo", "completion");
 
     private Commands() {}
 
-    private static Subcommand create(String name) {
+    /** A {@link Subcommand}, or a group of them. */
+    private static Object create(String name) {
         return switch (name) {
             case "produce" -> new ProduceCommand();
+            case "spool" -> new SpoolCommands();
             case "check" -> new CheckCommand();
             case "perf" -> new PerfCommand();
             case "sandbox" -> new SandboxCommand();

@@ -43,7 +43,10 @@ public final class Main {
         } catch (ParameterException e) {
             return explain(e, args);
         }
-        ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        ParseResult last = parsed;
+        while (last.hasSubcommand()) {
+            last = last.subcommand();
+        }
         if (last.isVersionHelpRequested()) {
             shell.out().println("waybill " + Version.current());
             return ExitStatus.OK;

@@ -38,6 +38,8 @@ final class Target {
     static Target of(Map<String, String> given, Duration timeout) {
         ClusterOptions.requireServers(given);
         Map<String, Object> settings = new HashMap<>(given);
+        // An application's settings may name its spool, which a check must neither take nor deliver.
+        settings.keySet().removeIf(key -> key.startsWith("waybill.spool."));
         settings.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
         settings.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
         settings.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, "waybill-check");

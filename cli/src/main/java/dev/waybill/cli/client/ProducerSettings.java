@@ -2,14 +2,19 @@ package dev.waybill.cli.client;
 
 import dev.waybill.WaybillProducer;
 import dev.waybill.cli.shell.UsageException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
 /** What the commands themselves need to know of the producer's settings. */
 public final class ProducerSettings {
+    /** The key of the spool's folder. */
+    public static final String SPOOL = "waybill.spool.dir";
+
     private static final String LOGIN_HANDLER = "sasl.login.callback.handler.class";
 
     private ProducerSettings() {}
@@ -33,6 +38,12 @@ public final class ProducerSettings {
     public static Duration shortestTimeout(Map<String, String> settings) {
         return Duration.ofMillis(
                 Math.min(number(settings, "max.block.ms", 60_000), number(settings, "delivery.timeout.ms", 120_000)));
+    }
+
+    /** The spool's folder, if there is one. */
+    public static @Nullable Path spool(Map<String, String> settings) {
+        String folder = settings.get(SPOOL);
+        return folder == null ? null : Path.of(folder.strip());
     }
 
     /** Whether {@code acks} is 0. */

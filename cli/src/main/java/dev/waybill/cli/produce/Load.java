@@ -4,11 +4,13 @@ import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.produce.cluster.Connection;
 import dev.waybill.cli.produce.cluster.LoadMonitor;
+import dev.waybill.cli.produce.cluster.SpoolDrain;
 import dev.waybill.cli.produce.format.Input;
 import dev.waybill.cli.produce.input.InputDigest;
 import dev.waybill.cli.produce.input.Stop;
 import dev.waybill.cli.produce.report.OutcomeCounter;
 import dev.waybill.cli.produce.report.Rejects;
+import dev.waybill.cli.produce.report.SpoolOutcome;
 import dev.waybill.cli.produce.report.Summary;
 import dev.waybill.cli.produce.report.Summary.Confirmation;
 import dev.waybill.cli.produce.send.Delivery;
@@ -24,6 +26,7 @@ import dev.waybill.cli.schema.SchemaRequest;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.cli.shell.Text;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -31,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@code produce} whose flags have been checked: connects an input to a way of sending. */
 final class Load {
+    /** How long a load that has read everything waits for its spool to move. Nothing is lost by leaving. */
+    private static final Duration SPOOL_PATIENCE = Duration.ofSeconds(5);
+
     private final Shell shell;
     private final SendOptions options;
     private final RecordOptions records;
@@ -40,6 +46,7 @@ final class Load {
     private final OutcomeCounter outcomes;
 
     private Summary.@Nullable Unread unread;
+    private @Nullable SpoolOutcome spooled;
     private Duration elapsed = Duration.ZERO;
 
     /**
@@ -67,11 +74,12 @@ final class Load {
         Confirmation confirmation =
                 ProducerSettings.isUnacknowledged(settings) ? Confirmation.UNCONFIRMED : Confirmation.ACKNOWLEDGED;
         return new Summary(
-                outcomes.totals(),
+                spooled == null ? outcomes.totals() : spooled.applyTo(outcomes.totals()),
                 options.dryRun ? Confirmation.DRY_RUN : confirmation,
                 elapsed,
                 unread,
                 options.rejects,
+                spooled,
                 reading.input());
     }
 
@@ -121,6 +129,12 @@ final class Load {
             LoadMonitor monitor = LoadMonitor.start(connection, outcomes, reading.input(), shell, reading.prompting());
             try (monitor) {
                 deliver(observer.apply(choose(connection, timeoutIsOurs)));
+            }
+            Path spool = ProducerSettings.spool(settings);
+            if (spool != null) {
+                long startNs = System.nanoTime();
+                spooled = new SpoolDrain(connection, spool, shell).run(SPOOL_PATIENCE);
+                elapsed = elapsed.plusNanos(System.nanoTime() - startNs);
             }
         }
     }

@@ -45,7 +45,7 @@ import picocli.CommandLine.Parameters;
             "  waybill produce -b kafka -t events --resume march --rejects bad.jsonl events.gz",
             "",
             "Exit status: 0 all written, 1 some not written, 2 wrong usage, 3 some unknown,",
-            "130 or 143 interrupted."
+            "4 some still in the spool, 130 or 143 interrupted."
         })
 public final class ProduceCommand extends Subcommand {
     private static final Path STANDARD_INPUT = Path.of("-");
@@ -83,6 +83,12 @@ public final class ProduceCommand extends Subcommand {
         Map<String, String> settings = settings(given);
         SchemaRequest schemas = schemaOptions.request(given, settings, formats, records, sending.dryRun);
         UnusedSettings.refuse(settings, given, shell.err()::warning);
+        Path spool = ProducerSettings.spool(settings);
+        if (follow && spool != null && Files.exists(spool.resolve("lock"))) {
+            shell.err()
+                    .warning(
+                            "--follow reads from the start of the file, so lines that an earlier run took from it are sent again");
+        }
         Summary summary = load(shell, settings, schemas);
         if (sending.json) {
             summary.printJson(shell.out());

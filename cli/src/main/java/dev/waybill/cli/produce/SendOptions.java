@@ -1,5 +1,6 @@
 package dev.waybill.cli.produce;
 
+import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.produce.send.transaction.ResumableDelivery;
 import dev.waybill.cli.shell.UsageException;
 import java.nio.file.Path;
@@ -33,6 +34,12 @@ final class SendOptions {
             paramLabel = "NAME",
             description = "Load exactly once: after a crash, the same command carries on.")
     private @Nullable String resume;
+
+    @Option(
+            names = "--spool",
+            paramLabel = "DIR",
+            description = "Keep records in this folder until Kafka has them, through any outage.")
+    private @Nullable String spool;
 
     @Option(names = "--rejects", paramLabel = "FILE", description = "Save each failed line, ready to be sent again.")
     @Nullable
@@ -103,6 +110,29 @@ final class SendOptions {
         }
         if (sync && settings.containsKey(TRANSACTIONAL_ID)) {
             throw new UsageException("--sync cannot be combined with --atomic or --resume");
+        }
+        applySpool(settings);
+    }
+
+    private void applySpool(Map<String, String> settings) {
+        if (spool != null) {
+            if (dryRun) {
+                throw new UsageException("--dry-run keeps nothing, so --spool would have no effect");
+            }
+            settings.put(ProducerSettings.SPOOL, spool);
+        }
+        if (!settings.containsKey(ProducerSettings.SPOOL)) {
+            return;
+        }
+        String named = spool != null ? "--spool" : ProducerSettings.SPOOL;
+        if (sandbox) {
+            throw new UsageException(
+                    named + " cannot be combined with --sandbox, which would throw the spool's records away");
+        }
+        if (settings.containsKey(TRANSACTIONAL_ID)) {
+            throw new UsageException(
+                    named
+                            + " cannot be combined with --atomic or --resume: a transaction needs Kafka, and a spool does without it");
         }
     }
 }

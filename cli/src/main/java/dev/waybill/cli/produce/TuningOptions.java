@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that are only other names for producer settings. The producer checks their values. */
-final class TuningOptions {
+public final class TuningOptions {
     @Option(names = "--no-create-topic", description = "Never let the broker create a missing topic.")
     private boolean noCreateTopic;
 
@@ -63,7 +63,7 @@ final class TuningOptions {
     private @Nullable String sendBuffer;
 
     /** A flag wins over a property, as in the console producer. */
-    void applyTo(Map<String, String> settings) {
+    public void applyTo(Map<String, String> settings) {
         if (codec != null && consoleCodec != null) {
             throw new UsageException("-z and --compression-codec are one setting; give one of them");
         }

@@ -14,6 +14,9 @@ public final class ExitStatus {
     /** Some record's outcome is unknown. */
     public static final int UNKNOWN = 3;
 
+    /** Nothing failed, and some records are still in the spool. */
+    public static final int ON_DISK = 4;
+
     /** Stopped by SIGINT, which Ctrl-C sends. */
     public static final int INTERRUPTED = 130;
 

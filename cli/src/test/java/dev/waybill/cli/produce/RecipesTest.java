@@ -107,6 +107,37 @@ class RecipesTest {
 
     @Test
     @DisplayName("Following a log file through an outage")
+    void followIntoASpool() throws IOException {
+        Path spool = folder.resolve("spool");
+        addresses.put("/var/spool/app-log", spool.toString());
+        Path log = write("app.log", "before\n");
+        // Without a spool, this outage would soon end the load.
+        Run run = Run.start(
+                InputStream.nullInputStream(), arguments(title, "-Xclient.id=" + topic, "--max-block-ms=1000"));
+        eventually().until(() -> committed(topic).size() == 1);
+        try (Fault outage = SharedKafka.get().proxy().client(topic).refuse()) {
+            Files.writeString(log, "during\n", StandardOpenOption.APPEND);
+            Files.move(log, folder.resolve("app.log.1"));
+            write("app.log", "rotated\n");
+            outage.awaitHit();
+            eventually()
+                    .until(() -> run.err().contains("still trying")
+                            && Run.waybill("spool", "export", spool.toString())
+                                    .out()
+                                    .contains("rotated"));
+            Files.delete(folder.resolve("app.log.1"));
+            assertThat(committed(topic)).containsExactly("before");
+        }
+        eventually().until(() -> committed(topic).contains("rotated"));
+        run.signal(ExitStatus.TERMINATED);
+
+        assertThat(run.status()).as("%s", run).isEqualTo(143);
+        assertThat(run.out()).contains("3 written, 0 not written, 0 unknown, 0 still on disk");
+        assertThat(committed(topic)).containsExactly("before", "during", "rotated");
+    }
+
+    @Test
+    @DisplayName("Following a log file through restarts, exactly once")
     void follow() throws IOException {
         Path log = write("app.log", "before\n");
         Run run = Run.start(InputStream.nullInputStream(), arguments(title, "-X", "client.id=" + topic));

@@ -3,6 +3,7 @@ package dev.waybill.cli.produce.cluster;
 import dev.waybill.WaybillProducer;
 import dev.waybill.cli.client.ProducerSettings;
 import dev.waybill.cli.options.ClusterOptions;
+import dev.waybill.cli.shell.Output;
 import dev.waybill.cli.shell.UsageException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ public final class Connection implements AutoCloseable {
     private volatile long lastProgressNs = System.nanoTime();
     private volatile @Nullable Wait wait;
     private @Nullable Admin admin;
+    private @Nullable StallReporter stalls;
     private boolean ended;
 
     /** Something that the loading thread is blocked on, in words that follow "waiting for". */
@@ -45,6 +47,19 @@ public final class Connection implements AutoCloseable {
     /** Whether the producer has interceptors. */
     public synchronized boolean intercepts() {
         return ProducerSettings.hasInterceptors(settings);
+    }
+
+    /** Whether a verdict of success means that the record is in a spool, and not yet in Kafka. */
+    public synchronized boolean spools() {
+        return ProducerSettings.spool(settings) != null;
+    }
+
+    /** The one reporter of this connection, so that no stall is named twice. One thread uses it at a time. */
+    synchronized StallReporter stalls(Output err) {
+        if (stalls == null) {
+            stalls = new StallReporter(this, err);
+        }
+        return stalls;
     }
 
     synchronized String servers() {

@@ -44,7 +44,7 @@ public final class LoadMonitor implements AutoCloseable {
         this.input = input;
         this.shell = shell;
         this.prompting = prompting;
-        this.stalls = new StallReporter(connection, shell.err());
+        this.stalls = connection.stalls(shell.err());
     }
 
     /** Starts the thread. While {@code prompting}, the screen belongs to the prompt, and there is no progress bar. */

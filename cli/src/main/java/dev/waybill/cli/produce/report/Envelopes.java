@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Writes records as the envelopes that {@code --format jsonl} reads: text as text, anything else in Base64. */
 public final class Envelopes {
@@ -28,9 +29,17 @@ public final class Envelopes {
 
     /** One envelope, on one line. */
     public static String toJson(Entry entry) {
+        return toJson(entry, null);
+    }
+
+    /** The same, with the reason why the record failed, if there is one. */
+    public static String toJson(Entry entry, @Nullable String error) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = generator(bytes)) {
             json.writeStartObject();
+            if (error != null) {
+                json.writeStringField("error", error);
+            }
             writeRecord(entry, json);
             json.writeEndObject();
         } catch (IOException e) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unread where and why reading stopped, if that was before the end
  * @param rejects the file that failed lines were saved in
+ * @param spool what became of the spool's records, which {@code totals} counts already
  */
 public record Summary(
         OutcomeCounter.Totals totals,
@@ -25,6 +26,7 @@ public record Summary(
         Duration elapsed,
         @Nullable Unread unread,
         @Nullable Path rejects,
+        @Nullable SpoolOutcome spool,
         Input input) {
 
     /** What "written" is worth. */
@@ -47,13 +49,15 @@ public record Summary(
         }
         boolean whole =
                 totals.notWritten() == 0 && unread == null && totals.errors().isEmpty();
-        return whole ? ExitStatus.OK : ExitStatus.FAILED;
+        if (!whole) {
+            return ExitStatus.FAILED;
+        }
+        return spool == null ? ExitStatus.OK : spool.exitStatus();
     }
 
     /** Prints the counts on one line, and below it whatever explains them. */
     public void print(Output out) {
-        out.printTrusted(out.paint(exitStatus() == ExitStatus.OK ? Style.GOOD : Style.BAD, counts())
-                + out.paint(Style.FAINT, timing()) + "\n");
+        out.printTrusted(out.paint(styleOf(exitStatus()), counts()) + out.paint(Style.FAINT, timing()) + "\n");
         if (totals.writtenEarlier() > 0) {
             out.println("  earlier runs wrote " + totals.writtenEarlier() + " of them, and this run " + writtenNow());
         }
@@ -66,6 +70,18 @@ public record Summary(
                     + "; any more input is unread");
         }
         totals.saved().forEach((form, count) -> out.println("  " + count + " " + advice(form)));
+        if (spool != null) {
+            spool.explain(out);
+        }
+    }
+
+    /** The colour of the counts. */
+    public static Style styleOf(int exitStatus) {
+        return switch (exitStatus) {
+            case ExitStatus.OK -> Style.GOOD;
+            case ExitStatus.ON_DISK -> Style.WARNING;
+            default -> Style.BAD;
+        };
     }
 
     private String advice(Rejects.Saved form) {
@@ -95,7 +111,8 @@ public record Summary(
         if (confirmation == Confirmation.DRY_RUN) {
             return "dry run: " + totals.written() + " would be sent, " + totals.notWritten() + " would not";
         }
-        return totals.written() + " written, " + totals.notWritten() + " not written, " + totals.unknown() + " unknown";
+        return totals.written() + " written, " + totals.notWritten() + " not written, " + totals.unknown() + " unknown"
+                + (spool == null ? "" : ", " + spool.onDisk() + " still on disk");
     }
 
     private String timing() {
@@ -146,6 +163,9 @@ public record Summary(
                 json.writeBooleanField("unconfirmed", summary.confirmation == Confirmation.UNCONFIRMED);
                 json.writeNumberField("seconds", summary.elapsed.toMillis() / 1000.0);
                 json.writeNumberField("records_per_second", summary.rate());
+            }
+            if (summary.spool != null) {
+                summary.spool.writeTo(json);
             }
         }
 

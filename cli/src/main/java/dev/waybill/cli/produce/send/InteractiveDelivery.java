@@ -32,7 +32,8 @@ public final class InteractiveDelivery implements Delivery {
             connection.acknowledged(1);
             outcomes.written(1);
             String offset = place.hasOffset() ? "offset " + place.offset() : "unconfirmed";
-            screen.println(Style.GOOD, "  partition " + place.partition() + ", " + offset);
+            screen.println(
+                    Style.GOOD, connection.spools() ? "  on disk" : "  partition " + place.partition() + ", " + offset);
         } catch (CompletionException e) {
             fail(entry, Cause.of(e));
         }

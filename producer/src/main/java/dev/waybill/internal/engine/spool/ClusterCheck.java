@@ -50,6 +50,6 @@ final class ClusterCheck {
     String describeForeign(@Nullable String reached) {
         return "its own cluster: the spool in " + spool.location() + " belongs to cluster " + entrance.clusterId()
                 + ", and the brokers " + (reached == null ? "give no id" : "are of cluster " + reached)
-                + ". Check bootstrap.servers, or send the records there with `waybill spool drain`";
+                + ". Check bootstrap.servers, or send the records there with `waybill spool drain --new-cluster`";
     }
 }
