@@ -24,11 +24,13 @@ final class DemoSteps {
 
     private final Sandbox kafka;
     private final Output out;
+    private final Narration narration;
     private final ClusterView cluster;
 
     DemoSteps(Sandbox kafka, Output out) {
         this.kafka = kafka;
         this.out = out;
+        this.narration = new Narration(out);
         this.cluster = new ClusterView(kafka, out);
     }
 
@@ -52,7 +54,7 @@ final class DemoSteps {
     }
 
     private void allBrokersUp() throws ExecutionException, InterruptedException {
-        step("1. Three brokers up: with acks=all, a write is acknowledged once every in-sync replica has it");
+        narration.step("1. Three brokers up: with acks=all, a write is acknowledged once every in-sync replica has it");
         cluster.showSettings(PRICES);
         cluster.showReplicas(PRICES, 3);
         write(PRICES, "tea=3.50", Map.of());
@@ -60,7 +62,7 @@ final class DemoSteps {
     }
 
     private void oneBrokerDown(int broker) throws ExecutionException, InterruptedException {
-        step("2. One broker down: two copies still meet the minimum, so writes go on");
+        narration.step("2. One broker down: two copies still meet the minimum, so writes go on");
         stop(broker);
         cluster.showReplicas(PRICES, 2);
         write(PRICES, "tea=3.75", Map.of());
@@ -68,7 +70,7 @@ final class DemoSteps {
     }
 
     private void twoBrokersDown(int broker) throws ExecutionException, InterruptedException {
-        step("3. Two brokers down: one copy is too few, so writes are refused, while a consumer still reads");
+        narration.step("3. Two brokers down: one copy is too few, so writes are refused, while a consumer still reads");
         stop(broker);
         cluster.showReplicas(PRICES, 1);
         try {
@@ -88,20 +90,20 @@ final class DemoSteps {
     }
 
     private void brokersReturn(int first, int second) throws ExecutionException, InterruptedException {
-        step("4. The brokers return and catch up");
-        act("starting brokers " + first + " and " + second);
+        narration.step("4. The brokers return and catch up");
+        narration.act("starting brokers " + first + " and " + second);
         kafka.start(first, second);
         cluster.showReplicas(PRICES, 3);
     }
 
     private void lostAcknowledgementDuplicates() throws ExecutionException, InterruptedException {
-        step("5. An acknowledgement is lost, with enable.idempotence=false: the retry is stored too");
+        narration.step("5. An acknowledgement is lost, with enable.idempotence=false: the retry is stored too");
         writeAndLoseTheReply(AT_LEAST_ONCE, false);
         cluster.showRecords(AT_LEAST_ONCE, "order-17", "order-17");
     }
 
     private void idempotenceStoresOnce() throws ExecutionException, InterruptedException {
-        step("6. The same loss, with enable.idempotence=true: the broker knows the retry and stores it once");
+        narration.step("6. The same loss, with enable.idempotence=true: the broker knows the retry and stores it once");
         writeAndLoseTheReply(ONCE, true);
         cluster.showRecords(ONCE, "order-17");
     }
@@ -109,7 +111,7 @@ final class DemoSteps {
     private void writeAndLoseTheReply(String topic, boolean idempotent)
             throws ExecutionException, InterruptedException {
         kafka.createTopic(topic, 1, 3, Map.of("min.insync.replicas", "2"));
-        act("a proxy drops the broker's next reply to a write");
+        narration.act("a proxy drops the broker's next reply to a write");
         try (Fault requests = kafka.proxy().api(Api.PRODUCE).count();
                 Fault loss = kafka.proxy().api(Api.PRODUCE).once().dropReply()) {
             write(topic, "order-17", Map.of("enable.idempotence", String.valueOf(idempotent)));
@@ -131,16 +133,7 @@ final class DemoSteps {
     }
 
     private void stop(int broker) {
-        act("stopping broker " + broker);
+        narration.act("stopping broker " + broker);
         kafka.stop(broker);
-    }
-
-    private void step(String title) {
-        out.println("");
-        out.println(Style.STRONG, title);
-    }
-
-    private void act(String what) {
-        out.println(Style.WARNING, "   ...       " + what);
     }
 }

@@ -17,6 +17,7 @@ import dev.waybill.cli.schema.SchemaRequest;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.cli.shell.Subcommand;
 import dev.waybill.cli.shell.UsageException;
+import dev.waybill.internal.spool.SpoolFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -83,8 +84,7 @@ public final class ProduceCommand extends Subcommand {
         Map<String, String> settings = settings(given);
         SchemaRequest schemas = schemaOptions.request(given, settings, formats, records, sending.dryRun);
         UnusedSettings.refuse(settings, given, shell.err()::warning);
-        Path spool = ProducerSettings.spool(settings);
-        if (follow && spool != null && Files.exists(spool.resolve("lock"))) {
+        if (follow && isUsedSpool(ProducerSettings.spool(settings))) {
             shell.err()
                     .warning(
                             "--follow reads from the start of the file, so lines that an earlier run took from it are sent again");
@@ -96,6 +96,18 @@ public final class ProduceCommand extends Subcommand {
             summary.print(shell.out());
         }
         return shell.interrupts().exitStatus(summary.exitStatus());
+    }
+
+    private static boolean isUsedSpool(@Nullable Path folder) {
+        if (folder == null) {
+            return false;
+        }
+        try {
+            SpoolFolder.checkIsSpool(folder);
+            return true;
+        } catch (IOException notYet) {
+            return false;
+        }
     }
 
     private Map<String, String> settings(ClientSettings given) {

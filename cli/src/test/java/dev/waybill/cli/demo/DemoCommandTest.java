@@ -14,6 +14,11 @@ class DemoCommandTest {
             assertThat(run.status()).as("%s", run).isZero();
             assertThat(run.out())
                     .containsSubsequence(
+                            "stopping Kafka",
+                            "kill -9",
+                            "10000 records on disk, and no owner",
+                            "10000 written, 0 not written, 0 unknown, 0 still on disk",
+                            "reads 10000 records: 0 lost, 0 duplicated",
                             "3 replicas and min.insync.replicas=2",
                             "in sync: 1, 2, 3",
                             "reads 1 record: tea=3.50",
@@ -27,7 +32,7 @@ class DemoCommandTest {
                     .doesNotContain("\033");
             assertThat(run.err())
                     .as("the producer's log stays out of it")
-                    .isEqualTo("Starting three Kafka brokers...\n");
+                    .isEqualTo("Starting a Kafka broker...\nStarting three Kafka brokers...\n");
         }
     }
 }
