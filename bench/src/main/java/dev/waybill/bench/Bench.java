@@ -9,9 +9,12 @@ import dev.waybill.bench.report.Report;
 import dev.waybill.bench.report.Result;
 import dev.waybill.bench.report.Row;
 import dev.waybill.bench.report.SavedResults;
+import dev.waybill.bench.report.SpoolReport;
+import dev.waybill.bench.run.BacklogRun;
 import dev.waybill.bench.run.InvalidRunException;
 import dev.waybill.bench.run.Launcher;
 import dev.waybill.bench.run.WorkloadRun;
+import dev.waybill.bench.score.Scores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +35,9 @@ import picocli.CommandLine.Option;
         description =
                 "Runs Waybill beside other Kafka producers. Exits 1 if a run was invalid, not if a target was missed.")
 public final class Bench implements Callable<Integer> {
+    private static final Path PAGE =
+            Machine.TARGET.resolve("../../docs/performance.md").normalize();
+
     @Mixin
     private Selection selection = new Selection();
 
@@ -77,11 +83,18 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
+        if ((report || publish) && selection.isSpool()) {
+            SpoolReport saved = new SpoolReport(new SavedResults(out).load(Workloads.named("spool")));
+            if (publish) {
+                saved.publishIn(PAGE);
+            }
+            System.out.print(saved.section());
+            return 0;
+        }
         if (report || publish) {
             Report saved = rebuildReport();
             if (publish) {
-                saved.publishIn(
-                        Machine.TARGET.resolve("../../docs/performance.md").normalize());
+                saved.publishIn(PAGE);
             }
             System.out.print(Markdown.targets(Row.of(saved.workloads(), saved.results())));
             return 0;
@@ -134,8 +147,11 @@ public final class Bench implements Callable<Integer> {
         long startNs = System.nanoTime();
         try {
             moveTo(workload.load().destination(), clusters);
-            Result result = new Result(
-                    workload, environment, WorkloadRun.run(workload, clusters.current(), machine.launcher()));
+            Scores scores = workload.isBacklog()
+                    ? BacklogRun.run(workload, clusters.current(), machine.launcher())
+                    : WorkloadRun.run(workload, clusters.current(), machine.launcher());
+            String disk = workload.usesDisk() ? " Files on " + machine.fileSystem() + "." : "";
+            Result result = new Result(workload, environment + disk, scores);
             System.err.printf("  took %.0f s%n", (System.nanoTime() - startNs) / 1e9);
             System.out.print("\n" + Markdown.details(result));
             return Optional.of(result);

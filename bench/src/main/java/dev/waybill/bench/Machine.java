@@ -45,6 +45,12 @@ final class Machine {
             description = "Measure this build of Waybill as well, in turns with the current one.")
     private @Nullable String baseline;
 
+    @Option(
+            names = "--disk",
+            paramLabel = "DIR",
+            description = "Where spools and their rivals are kept (bench/target).")
+    private Path disk = TARGET;
+
     Launcher launcher() {
         return new Launcher(
                 jvmOptions,
@@ -52,7 +58,8 @@ final class Machine {
                 Optional.ofNullable(library),
                 Optional.ofNullable(baseline),
                 built("librdkafka-driver"),
-                java25Home());
+                java25Home(),
+                disk);
     }
 
     Optional<Path> relay() {
@@ -77,10 +84,22 @@ final class Machine {
         String lacking = workload.load().virtualThreads() && java25Home().isEmpty()
                 ? "JAVA25_HOME to name a JDK 25"
                 : workload.load().destination().isRelayed() && relay().isEmpty() ? "Linux and a C compiler" : null;
+        if (workload.usesDisk() && List.of("tmpfs", "ramfs", "").contains(fileSystem())) {
+            lacking = "--disk to name a folder on a real disk";
+        }
         if (lacking != null) {
             System.err.println("Skipping " + workload.name() + ", which needs " + lacking + ".");
         }
         return lacking == null;
+    }
+
+    /** Empty if the folder cannot be used. */
+    String fileSystem() {
+        try {
+            return Files.getFileStore(disk).type();
+        } catch (IOException missing) {
+            return "";
+        }
     }
 
     String describe() throws IOException {

@@ -53,6 +53,11 @@ final class Selection {
                 .toArray(String[]::new);
     }
 
+    /** Whether only workloads of the spool are named. They have a table of their own. */
+    boolean isSpool() {
+        return names.stream().flatMap(name -> named(name).stream()).allMatch(Workload::usesDisk);
+    }
+
     boolean isQuick() {
         return quick;
     }
@@ -126,6 +131,16 @@ final class Selection {
         long jvms = workload.clientsByProcess().stream()
                 .filter(tunings -> tunings.get(0).isJava())
                 .count();
+        if (workload.isBacklog()) {
+            // Its rounds take as long as they take, and are meant to be cold.
+            require(rounds == null || rounds > 0, "--rounds must be at least 1");
+            return new Schedule(
+                    0,
+                    Objects.requireNonNullElse(
+                            rounds, quick ? 1 : workload.schedule().rounds()),
+                    0,
+                    0);
+        }
         Schedule usual = quick ? Schedule.quick((int) jvms) : workload.schedule();
         int count = Objects.requireNonNullElse(rounds, usual.rounds());
         require(count > 0, "--rounds must be at least 1");

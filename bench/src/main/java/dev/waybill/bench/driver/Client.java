@@ -2,6 +2,7 @@ package dev.waybill.bench.driver;
 
 import dev.waybill.bench.plan.SendPattern;
 import java.io.Closeable;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
 /** A way to send records. */
@@ -20,4 +21,9 @@ interface Client extends Closeable {
 
     /** Waits until every record sent has been reported to the completions. */
     void flush();
+
+    /** For a client that keeps records in a store of its own: how many that has gained since the last call. */
+    default OptionalLong newlyStored() {
+        return OptionalLong.empty();
+    }
 }

@@ -10,7 +10,9 @@ import dev.waybill.bench.plan.SendPattern;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +35,9 @@ public final class Driver {
     /** The system property that makes the sending threads virtual. */
     public static final String VIRTUAL_THREADS = "bench.virtual.threads";
 
+    /** The system property that names an existing folder, in which clients keep their files. */
+    public static final String FOLDER = "bench.folder";
+
     private Driver() {}
 
     public static void main(String[] args) throws Exception {
@@ -52,7 +57,15 @@ public final class Driver {
         }
     }
 
-    private static List<Map<String, Object>> tunings(List<String> arguments) {
+    static Path folder() {
+        return Path.of(System.getProperty(FOLDER));
+    }
+
+    private static Path newFolder() throws IOException {
+        return Files.createTempDirectory(folder(), "client");
+    }
+
+    static List<Map<String, Object>> tunings(List<String> arguments) {
         List<Map<String, Object>> tunings = new ArrayList<>(List.of(new HashMap<>()));
         for (String argument : arguments) {
             if (argument.equals(NEXT_TUNING)) {
@@ -65,12 +78,15 @@ public final class Driver {
         return tunings;
     }
 
-    private static Client open(Kind kind, Map<String, Object> settings, Job job) throws IOException {
+    private static Client open(Kind kind, Map<String, Object> settings, Job job) throws IOException, SQLException {
         ByteArraySerializer bytes = new ByteArraySerializer();
         return switch (kind) {
             case WAYBILL -> new ProducerClient(new WaybillProducer<>(settings, bytes, bytes), job);
             case KAFKA_PRODUCER -> new ProducerClient(new KafkaProducer<>(settings, bytes, bytes), job);
             case TOPIC_WRITER -> new WriterClient(new WaybillProducer<>(settings, bytes, bytes), job);
+            case SPOOL -> new SpoolClient(SpoolClient.open(settings, newFolder()), job);
+            case SYNCED_FILE -> new SyncedFileClient(settings, job, newFolder());
+            case SQLITE -> new OutboxClient(settings, job, newFolder());
             case CEILING -> new CeilingClient(settings, job);
             case LIBRDKAFKA -> throw new IllegalArgumentException("librdkafka has a driver of its own");
         };
@@ -81,9 +97,11 @@ public final class Driver {
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ", -1);
             Runner runner = runners.get(Integer.parseInt(words[2]));
-            Map<String, Long> result =
-                    runner.run(SendPattern.valueOf(words[0]), Long.parseLong(words[1]), words.length > 3);
-            System.out.println(result.entrySet().stream().map(Object::toString).collect(joining(" ", "result ", "")));
+            answer(runner.run(SendPattern.valueOf(words[0]), Long.parseLong(words[1]), words.length > 3));
         }
+    }
+
+    static void answer(Map<String, Long> result) {
+        System.out.println(result.entrySet().stream().map(Object::toString).collect(joining(" ", "result ", "")));
     }
 }

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Sends through Kafka's {@code Producer} interface, so that Waybill and KafkaProducer run the very same loops. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks hear each verdict.
-final class ProducerClient implements Client {
+class ProducerClient implements Client {
     private final Producer<byte[], byte[]> producer;
     private final Job job;
     private final Completions completions;

@@ -49,6 +49,7 @@ final class Runner implements Closeable {
         client.flush();
         meter.readTo(result);
         completions.drainTo(result);
+        client.newlyStored().ifPresent(records -> result.put("stored", records));
         if (withMemory) {
             result.put("resting_bytes", Meter.liveBytes() - memoryBefore);
         }

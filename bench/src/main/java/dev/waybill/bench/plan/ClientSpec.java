@@ -17,6 +17,9 @@ public record ClientSpec(String name, Kind kind, List<String> settings) {
     public enum Kind {
         WAYBILL,
         TOPIC_WRITER,
+        SPOOL,
+        SYNCED_FILE,
+        SQLITE,
         KAFKA_PRODUCER,
         LIBRDKAFKA,
         CEILING
@@ -58,8 +61,18 @@ public record ClientSpec(String name, Kind kind, List<String> settings) {
         return kind == Kind.KAFKA_PRODUCER || kind == Kind.LIBRDKAFKA;
     }
 
-    /** Whether this is Waybill, through either of its interfaces. */
+    /** Whether it keeps records in files. */
+    public boolean usesDisk() {
+        return kind == Kind.SPOOL || !reachesKafka();
+    }
+
+    /** Whether its records end in the topic. */
+    public boolean reachesKafka() {
+        return kind != Kind.SYNCED_FILE && kind != Kind.SQLITE;
+    }
+
+    /** Whether this is Waybill, through any of its interfaces. */
     public boolean isOurs() {
-        return kind == Kind.WAYBILL || kind == Kind.TOPIC_WRITER;
+        return kind == Kind.WAYBILL || kind == Kind.TOPIC_WRITER || kind == Kind.SPOOL;
     }
 }

@@ -93,6 +93,16 @@ public record Workload(
         return List.copyOf(processes.values());
     }
 
+    /** Whether a round fills a spool and then drains it, where others send for a set time. */
+    public boolean isBacklog() {
+        return figures.contains(Figure.BACKLOG);
+    }
+
+    /** Whether its figures depend on the disk. */
+    public boolean usesDisk() {
+        return clients.stream().anyMatch(ClientSpec::usesDisk);
+    }
+
     /** The names of the other projects' producers. */
     public List<String> peers() {
         return clients.stream().filter(ClientSpec::isPeer).map(ClientSpec::name).toList();

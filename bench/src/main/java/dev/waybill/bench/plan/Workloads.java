@@ -27,6 +27,7 @@ public final class Workloads {
     public static Map<String, List<Workload>> groups() {
         Map<String, List<Workload>> groups = new LinkedHashMap<>();
         groups.put("table", MainWorkloads.all());
+        groups.put("spool", SpoolWorkloads.all());
         groups.put("scaling", scaling());
         groups.put("durability", durability());
         groups.put("endurance", List.of(idle(), soak()));

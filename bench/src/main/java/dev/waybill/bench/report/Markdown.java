@@ -55,7 +55,7 @@ public final class Markdown {
 
     private static List<String> row(Workload workload, String label, Function<Figure, Optional<String>> cell) {
         List<String> row = new ArrayList<>(List.of(label));
-        Stream.concat(workload.figures().stream(), Stream.of(Figure.COMPILING))
+        Stream.concat(workload.figures().stream(), workload.isBacklog() ? Stream.empty() : Stream.of(Figure.COMPILING))
                 .forEach(figure -> row.add(cell.apply(figure).orElse(NOTHING)));
         return row;
     }
@@ -66,6 +66,10 @@ public final class Markdown {
                 .filter(client -> !client.settings().isEmpty())
                 .map(client -> "\n" + client.name() + ": `" + String.join(" ", client.settings()) + "`.")
                 .collect(joining());
+        if (workload.isBacklog()) {
+            return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + "."
+                    + settings;
+        }
         return "`bench/run " + workload.name() + "`: median (lowest–highest) of " + schedule.rounds() + " × "
                 + seconds(schedule.measuredMs()) + ", each with a lead-in of " + seconds(schedule.leadInMs())
                 + ", after at least " + seconds(schedule.warmUpMs()) + " of warm-up."

@@ -26,14 +26,19 @@ public record Report(List<Workload> workloads, List<Result> results) {
 
     /** Replaces the marked part of the page, and the chart beside it. */
     public void publishIn(Path page) throws IOException {
-        String text = Files.readString(page);
-        int begin = text.indexOf(BEGIN);
-        int end = text.indexOf(END);
-        if (begin < 0 || end < begin) {
-            throw new IOException(page + " lacks the lines " + BEGIN.strip() + " and " + END.strip());
-        }
-        Files.writeString(page, text.substring(0, begin) + BEGIN + "\n" + section() + "\n" + text.substring(end));
+        replace(page, BEGIN, section());
         Files.writeString(page.resolveSibling(CHART), Chart.of(Row.of(workloads, results)));
+    }
+
+    /** Replaces what stands between this mark and the next end mark. */
+    static void replace(Path page, String mark, String section) throws IOException {
+        String text = Files.readString(page);
+        int begin = text.indexOf(mark);
+        int end = text.indexOf(END, begin);
+        if (begin < 0 || end < 0) {
+            throw new IOException(page + " lacks the lines " + mark.strip() + " and " + END.strip());
+        }
+        Files.writeString(page, text.substring(0, begin) + mark + "\n" + section + "\n" + text.substring(end));
     }
 
     private String section() {

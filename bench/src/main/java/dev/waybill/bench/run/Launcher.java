@@ -1,5 +1,6 @@
 package dev.waybill.bench.run;
 
+import dev.waybill.bench.driver.BacklogDriver;
 import dev.waybill.bench.driver.Driver;
 import dev.waybill.bench.plan.ClientSpec;
 import dev.waybill.bench.plan.Workload;
@@ -20,6 +21,7 @@ import java.util.Optional;
  * @param baseline the class path of the build that baseline clients use
  * @param librdkafkaDriver the compiled C driver, where there is one
  * @param java25Home the JDK for workloads with virtual threads, where there is one
+ * @param disk the folder under which clients keep their files
  */
 public record Launcher(
         List<String> moreJvmOptions,
@@ -27,7 +29,8 @@ public record Launcher(
         Optional<String> library,
         Optional<String> baseline,
         Optional<Path> librdkafkaDriver,
-        Optional<Path> java25Home) {
+        Optional<Path> java25Home,
+        Path disk) {
 
     /**
      * The JVM's usual collector, with a heap that neither grows nor faults in its pages during a measurement. The JIT
@@ -54,17 +57,18 @@ public record Launcher(
 
     /** The same without the user's JVM options, for load that is not measured. */
     public Launcher withoutMoreJvmOptions() {
-        return new Launcher(List.of(), List.of(), library, baseline, librdkafkaDriver, java25Home);
+        return new Launcher(List.of(), List.of(), library, baseline, librdkafkaDriver, java25Home, disk);
     }
 
     /** Starts one process for these tunings of one kind of client. */
-    DriverProcess start(Workload workload, List<ClientSpec> tunings, String topic, Path corpus) throws IOException {
+    DriverProcess start(Workload workload, List<ClientSpec> tunings, String topic, Scratch scratch) throws IOException {
         ClientSpec first = tunings.get(0);
         List<String> command = first.isJava()
-                ? javaCommand(workload, first)
+                ? javaCommand(workload, first, JVM_OPTIONS, Driver.class, scratch)
                 : new ArrayList<>(List.of(librdkafkaDriver.orElseThrow().toString()));
         String threads = Integer.toString(workload.load().threads());
-        command.addAll(List.of(first.kind().name(), topic, threads, corpus.toString()));
+        command.addAll(
+                List.of(first.kind().name(), topic, threads, scratch.corpus().toString()));
         command.addAll(first.settings());
         for (ClientSpec further : tunings.subList(1, tunings.size())) {
             command.add(Driver.NEXT_TUNING);
@@ -73,11 +77,24 @@ public record Launcher(
         return new DriverProcess(tunings, command);
     }
 
-    private List<String> javaCommand(Workload workload, ClientSpec client) {
+    /** Starts the process of one step in the life of a backlog. */
+    DriverProcess startStep(
+            Workload workload, ClientSpec client, BacklogDriver.Step step, int heapMib, String topic, Scratch scratch)
+            throws IOException {
+        List<String> options = List.of("-XX:+UseG1GC", "-Xmx" + heapMib + "m", "-XX:+ExitOnOutOfMemoryError");
+        List<String> command = javaCommand(workload, client, options, BacklogDriver.class, scratch);
+        command.addAll(List.of(step.name(), topic, scratch.corpus().toString()));
+        command.addAll(client.settings());
+        return new DriverProcess(List.of(client), command);
+    }
+
+    private List<String> javaCommand(
+            Workload workload, ClientSpec client, List<String> options, Class<?> main, Scratch scratch) {
         boolean virtual = workload.load().virtualThreads();
         Path home = virtual ? java25Home.orElseThrow() : Path.of(System.getProperty("java.home"));
         List<String> command = new ArrayList<>(List.of(home.resolve("bin/java").toString()));
-        command.addAll(JVM_OPTIONS);
+        command.addAll(options);
+        command.add("-D" + Driver.FOLDER + "=" + scratch.folder());
         command.addAll(moreJvmOptions);
         command.addAll(client.isOurs() ? waybillJvmOptions : List.of());
         command.replaceAll(option -> option.replace("{name}", workload.name() + "-" + client.name()));
@@ -85,8 +102,7 @@ public record Launcher(
                         .map(first -> first + File.pathSeparator)
                         .orElse("")
                 + System.getProperty("java.class.path");
-        command.addAll(
-                List.of("-D" + Driver.VIRTUAL_THREADS + "=" + virtual, "-cp", classPath, Driver.class.getName()));
+        command.addAll(List.of("-D" + Driver.VIRTUAL_THREADS + "=" + virtual, "-cp", classPath, main.getName()));
         return command;
     }
 }

@@ -31,11 +31,11 @@ record RunCounters(Map<String, Long> counters) {
         return counter("written");
     }
 
-    /** Throws unless every record sent was acknowledged, and the topic grew by exactly that many. */
+    /** Throws unless every record sent was acknowledged, and what is stored grew by exactly that many. */
     void check(String client, long stored) {
         if (counter("failed") != 0 || written() != counter("sent") || written() != stored) {
             throw new InvalidRunException(
-                    "%s sent %d records; %d were acknowledged, %d failed, and the topic grew by %d"
+                    "%s sent %d records; %d were acknowledged, %d failed, and what is stored grew by %d"
                             .formatted(client, counter("sent"), written(), counter("failed"), stored));
         }
     }
@@ -80,7 +80,7 @@ record RunCounters(Map<String, Long> counters) {
         }
     }
 
-    private long counter(String name) {
+    long counter(String name) {
         return counters.getOrDefault(name, 0L);
     }
 }

@@ -4,15 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.bench.cluster.Cluster;
 import dev.waybill.bench.plan.ClientSpec;
-import dev.waybill.bench.plan.Corpus;
 import dev.waybill.bench.plan.Schedule;
 import dev.waybill.bench.plan.SendPattern;
 import dev.waybill.bench.plan.Workload;
 import dev.waybill.bench.score.Figure;
 import dev.waybill.bench.score.Scores;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,25 +57,24 @@ public final class WorkloadRun {
         Workload.Load load = workload.load();
         WorkloadRun run = new WorkloadRun(workload, cluster);
         cluster.createTopic(run.topic, load.partitions(), workload.figures().contains(Figure.STORED));
-        Path corpus = Files.createTempFile("waybill-bench", ".corpus");
-        try {
-            Corpus.of(load.payload(), load.partitions()).write(corpus);
-            run.startDrivers(launcher, corpus);
-            run.warmUp();
-            return run.rounds();
-        } finally {
-            Files.delete(corpus);
-            run.finish();
+        try (Scratch scratch = Scratch.create(workload, launcher.disk())) {
+            try {
+                run.startDrivers(launcher, scratch);
+                run.warmUp();
+                return run.rounds();
+            } finally {
+                run.finish();
+            }
         }
     }
 
-    private void startDrivers(Launcher launcher, Path corpus) throws IOException {
+    private void startDrivers(Launcher launcher, Scratch scratch) throws IOException {
         for (List<ClientSpec> tunings : workload.clientsByProcess()) {
             List<ClientSpec> connected = tunings.stream()
                     .map(client ->
                             client.with(cluster.clientSettings(workload.load().destination(), client.kind())))
                     .toList();
-            DriverProcess driver = launcher.start(workload, connected, topic, corpus);
+            DriverProcess driver = launcher.start(workload, connected, topic, scratch);
             drivers.add(driver);
             for (int index = 0; index < tunings.size(); index++) {
                 clients.add(new Tuning(driver, index));
@@ -137,11 +133,11 @@ public final class WorkloadRun {
         String compiling = measured.compilingShare() > MUCH_COMPILING
                 ? "  (JIT compiler busy for %.0f%% of that CPU time)".formatted(100 * measured.compilingShare())
                 : "";
-        System.err.printf("  round %d  %-15s %s%s%n", round, client.name(), describe(figures), compiling);
+        System.err.printf("  round %d  %-15s %s%s%n", round, client.name(), describe(workload, figures), compiling);
         return figures;
     }
 
-    private String describe(Map<Figure, Double> figures) {
+    static String describe(Workload workload, Map<Figure, Double> figures) {
         return workload.figures().stream()
                 .filter(figures::containsKey)
                 .map(figure -> figure.title() + " " + Figure.format(figures.getOrDefault(figure, Double.NaN)))
@@ -154,6 +150,10 @@ public final class WorkloadRun {
         RunCounters counters = client.driver
                 .run(client.index, pattern, millis, withMemory)
                 .withGrowth(clusterBefore, cluster.counters(topic));
+        if (!client.driver.tunings().get(client.index).reachesKafka()) {
+            counters.check(client.name(), counters.counter("stored"));
+            return counters;
+        }
         long before = recordsInTopic;
         recordsInTopic = awaitRecords(before + counters.written());
         counters.check(client.name(), recordsInTopic - before);

@@ -1,5 +1,7 @@
 package dev.waybill.bench.score;
 
+import static dev.waybill.bench.score.Figure.RATE;
+
 import java.util.Locale;
 
 /** Something that a round measures. */
@@ -17,6 +19,13 @@ public enum Figure {
     P99_LATENCY("p99 latency", "µs"),
     MEMORY("Memory under load", "MiB"),
     MEMORY_AT_REST("Memory after flush", "MiB"),
+    /** The keys and values that went into a spool during an outage, and from there into Kafka. */
+    BACKLOG("Backlog filled and drained", "× the heap"),
+    FILL_RATE("Filling", "records/s"),
+    DRAIN_RATE("Draining", "records/s"),
+    /** The limit is raised, since nothing else can make room. */
+    START_IN_OUTAGE("First record, Kafka down, limit raised", "ms"),
+    START_WHEN_FULL("First record, Kafka up, same limit", "ms"),
     CORE_SHARE("CPU", "% of a core"),
     /** Leaves out the JVM's own threads, the benchmark's, and any that ended during the run. */
     PRODUCER_CORE_SHARE("CPU of the producer's threads", "millionths of a core");
@@ -39,7 +48,7 @@ public enum Figure {
 
     /** Whether more is better. Every other figure is a cost. */
     public boolean moreIsBetter() {
-        return this == RATE;
+        return this == RATE || this == BACKLOG || this == FILL_RATE || this == DRAIN_RATE;
     }
 
     /** Writes a value with about three significant digits. */

@@ -91,6 +91,21 @@ public sealed interface Target {
         }
     }
 
+    /** Every round reaches {@code bound}. */
+    record AtLeast(Figure figure, double bound) implements Target {
+        @Override
+        public String describe() {
+            return figure.title() + " ≥ " + plain(bound) + " " + figure.unit();
+        }
+
+        @Override
+        public Optional<Verdict> judge(Subject subject) {
+            return subject.scores
+                    .spread(subject.client, figure)
+                    .map(spread -> new Verdict(spread.lowest() >= bound, spread + " " + figure.unit(), null));
+        }
+    }
+
     /** No two rounds differ by more than {@code bound}. */
     record Flat(Figure figure, double bound) implements Target {
         @Override
