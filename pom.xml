@@ -326,6 +326,14 @@
       </modules>
     </profile>
 
+    <!-- Spring Boot 3.5 to 4.2 with Actuator and Cloud Stream, Pekko Connectors, Vert.x and Micronaut. -->
+    <profile>
+      <id>frameworks</id>
+      <modules>
+        <module>frameworks</module>
+      </modules>
+    </profile>
+
     <!-- The formatter check and the linters. -Dquick leaves them out, for the launcher and for edit-and-run loops. -->
     <profile>
       <id>checks</id>

@@ -47,6 +47,7 @@ class DocSnippetsTest {
         List<String> sources = new ArrayList<>();
         List<Path> modules = new ArrayList<>(children(root));
         modules.add(root.resolve("agent/frameworks/apps/opentelemetry"));
+        modules.addAll(children(root.resolve("frameworks")));
         for (Path module : modules) {
             for (String folder : List.of("src/main/java", "src/test/java")) {
                 for (Path source : files(module.resolve(folder), ".java")) {
@@ -76,6 +77,9 @@ class DocSnippetsTest {
     }
 
     private static List<Path> children(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
         try (Stream<Path> children = Files.list(folder)) {
             return children.toList();
         }
