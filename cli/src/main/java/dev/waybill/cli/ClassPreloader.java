@@ -2,7 +2,6 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.cli.shell.Interrupts;
 import dev.waybill.cli.shell.Logging;
 import dev.waybill.cli.shell.Shell;
 import dev.waybill.delivery.Outcome;
@@ -30,7 +29,7 @@ final class ClassPreloader {
         Logging.sendTo(real.err(), false, true);
         try (ServerSocket silentServer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var line = new ByteArrayInputStream("key\tvalue\n".getBytes(UTF_8));
-            Shell shell = new Shell(line, false, real.out(), real.err(), Interrupts.manual());
+            Shell shell = new Shell(line, false, real.out(), real.err(), real.interrupts());
             String server = silentServer.getInetAddress().getHostAddress() + ":" + silentServer.getLocalPort();
             Main.run(shell, "produce", "-b", server, "-t", "preload", "-K", "\\t", "-X", "max.block.ms=200");
         }
