@@ -7,9 +7,12 @@ import dev.waybill.WaybillProducer;
 import dev.waybill.acceptance.support.Audit;
 import dev.waybill.acceptance.support.Clusters;
 import dev.waybill.acceptance.support.OnKafka;
+import dev.waybill.acceptance.support.SpoolingProcesses;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.acceptance.support.Workers;
 import dev.waybill.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** One round of faults by default. docs/testing.md gives the properties for a longer run or another seed. */
@@ -47,7 +51,7 @@ class ChaosTest extends OnKafka {
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.DAYS)
-    void everyVerdictAgreesWithTheTopic() throws Exception {
+    void everyVerdictAgreesWithTheTopic(@TempDir Path first, @TempDir Path second) throws Exception {
         closeLater(() -> running.set(false));
         createTopic(6, "min.insync.replicas=2");
         kafka.awaitInSync(name, 3);
@@ -68,8 +72,10 @@ class ChaosTest extends OnKafka {
         });
         // More than one for each broker and one for metadata, so that the faults meet parallel connections.
         await().until(() -> metric(overloaded, "connection-count") > 4);
+        List<SpoolLoad> spools = List.of(spoolLoad(first, SEED, "none"), spoolLoad(second, ~SEED, "lz4"));
         List<Workers> load = List.of(
                 backlog,
+                Workers.start(spools.size(), worker -> spools.get(worker).run(running::get)),
                 steadyLoad(patient, producer(SHORT_REQUESTS, "compression.type=lz4")),
                 steadyLoad(impatient, producer(SHORT_REQUESTS, "delivery.timeout.ms=1500", "batch.size=1000")),
                 Workers.start(1, worker -> transactions.run(running::get)));
@@ -88,11 +94,19 @@ class ChaosTest extends OnKafka {
         System.out.println("chaos: seed " + SEED + " injected " + faults + "\nchaos: default deadline " + ofPatient
                 + "\nchaos: short deadline " + ofImpatient + "\nchaos: transactions " + fates + ", producers lost "
                 + transactions.deaths());
+        for (SpoolLoad spool : spools) {
+            System.out.println("chaos: spool " + spool.reconcile(kafka));
+        }
         assertThat(ofPatient).containsOnlyKeys(Audit.Verdict.WRITTEN);
         assertThat(backlogged.reconcile(kafka)).containsOnlyKeys(Audit.Verdict.WRITTEN);
         assertThat(ofImpatient)
                 .containsKeys(Audit.Verdict.WRITTEN, Audit.Verdict.FAILED_NOT_WRITTEN, Audit.Verdict.FAILED_UNKNOWN);
         assertThat(fates).containsKeys(TransactionLoad.Fate.COMMITTED, TransactionLoad.Fate.ABORTED);
+    }
+
+    private SpoolLoad spoolLoad(Path folder, long seed, String codec) throws IOException {
+        var service = new SpoolingProcesses(folder, settings(SHORT_REQUESTS, "compression.type=" + codec));
+        return new SpoolLoad(Topics.create(kafka, 6, DURABLE), closeLater(service), seed);
     }
 
     /** Two threads, each with a burst of ten records every 50 ms. Once the faults are over, sends must succeed. */
