@@ -16,7 +16,7 @@ tests:
       - {series: 'kafka_producer_spool_disk_bytes{client_id="shop"}', values: 4096x10}
       - {series: 'kafka_producer_spool_full{client_id="shop"}', values: 0x10}
       - {series: 'kafka_producer_spool_set_aside_records{client_id="shop"}', values: 0x10}
-      - {series: 'kafka_producer_spool_possibly_duplicated{client_id="shop"}', values: 0x10}
+      - {series: 'kafka_producer_spool_possibly_duplicated_total{client_id="shop"}', values: 0x10}
       - {series: 'kafka_producer_spool_damaged_bytes{client_id="shop"}', values: 0x10}
       - {series: 'kafka_producer_buffer_available_bytes{client_id="stock"}', values: 0x10}
       - {series: 'kafka_producer_buffer_total_bytes{client_id="stock"}', values: 100x10}
@@ -74,7 +74,7 @@ tests:
       - {series: 'kafka_producer_spool_disk_bytes{client_id="shop"}', values: 1000000000x10}
       - {series: 'kafka_producer_spool_full{client_id="shop"}', values: 1x10}
       - {series: 'kafka_producer_spool_set_aside_records{client_id="shop"}', values: 1x10}
-      - {series: 'kafka_producer_spool_possibly_duplicated{client_id="shop"}', values: 7x10}
+      - {series: 'kafka_producer_spool_possibly_duplicated_total{client_id="shop"}', values: 7x10}
       - {series: 'kafka_producer_spool_damaged_bytes{client_id="shop"}', values: 512x10}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})

@@ -68,8 +68,8 @@ groups:
       # This happens after a restart, often before the first scrape, so a first value counts as a rise.
       - alert: WaybillSpoolPossibleDuplicates
         expr: >-
-          kafka_producer_spool_possibly_duplicated > 0 unless
-          kafka_producer_spool_possibly_duplicated == kafka_producer_spool_possibly_duplicated offset 15m
+          kafka_producer_spool_possibly_duplicated_total > 0 unless
+          kafka_producer_spool_possibly_duplicated_total == kafka_producer_spool_possibly_duplicated_total offset 15m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.client_id }} on {{ $labels.instance }} has sent records again without proof that Kafka lacked them"

@@ -36,6 +36,8 @@ class DashboardTest extends OnKafka {
                     .containsAll(named(text, "by \\(topic\\) \\("));
         });
         assertThat(named(text, "")).hasSizeGreaterThan(10);
+        assertThat(Scrape.of(producer).value("kafka_producer_spool_delivered_total"))
+                .isOne();
     }
 
     /** The series that the text names just after this pattern. */

@@ -29,6 +29,8 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     private final AppInfo appInfo = new AppInfo(System.currentTimeMillis());
     private final Map<String, RecordCounts> topics = new ConcurrentHashMap<>();
     private final Map<Integer, RequestStats> nodes = new ConcurrentHashMap<>();
+    private final SpoolMetrics spool;
+    private final Map<String, SpoolMetrics> spooledTopics = new ConcurrentHashMap<>();
     private volatile @Nullable Gauges watched;
 
     /** Builds and starts the reporters that {@code metric.reporters} names, and closes them again if one fails. */
@@ -38,6 +40,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
         network = new NetworkMetrics(windows);
         callers = new CallerMetrics(windows);
         outcomes = new OutcomeMetrics(windows);
+        spool = new SpoolMetrics(this::spoolStatus, null, windows);
         registry = new LazyRegistry(config, clientId);
         for (MetricSource source : List.of(delivery, network, callers, outcomes, appInfo)) {
             registry.add(source);
@@ -58,7 +61,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
         watched = gauges;
         registry.add(new GaugeMetrics(gauges));
         if (gauges.hasSpool()) {
-            registry.add(new SpoolMetrics(this::spoolStatus, null));
+            registry.add(spool);
         }
         registry.report();
     }
@@ -152,7 +155,25 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
 
     @Override
     public void topicSpooled(String topic) {
-        registry.add(new SpoolMetrics(this::spoolStatus, topic));
+        registry.add(spooled(topic));
+    }
+
+    @Override
+    public void spoolDelivered(String topic, long records) {
+        long now = System.nanoTime();
+        spooled(topic).delivered().add((double) records, now);
+        spool.delivered().add((double) records, now);
+    }
+
+    @Override
+    public void spoolPossiblyDuplicated(String topic, long records) {
+        long now = System.nanoTime();
+        spooled(topic).possiblyDuplicated().add((double) records, now);
+        spool.possiblyDuplicated().add((double) records, now);
+    }
+
+    private SpoolMetrics spooled(String topic) {
+        return spooledTopics.computeIfAbsent(topic, name -> new SpoolMetrics(this::spoolStatus, name, windows));
     }
 
     private Optional<SpoolStatus> spoolStatus() {

@@ -15,7 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param topic null for the whole spool
  */
 record SpoolMetrics(
-        Supplier<Optional<SpoolStatus>> status, @Nullable String topic) implements MetricSource {
+        Supplier<Optional<SpoolStatus>> status,
+        @Nullable String topic,
+        EventStats delivered,
+        EventStats possiblyDuplicated)
+        implements MetricSource {
+    SpoolMetrics(Supplier<Optional<SpoolStatus>> status, @Nullable String topic, SampleWindows windows) {
+        this(status, topic, new EventStats(windows), new EventStats(windows));
+    }
+
     @Override
     public void register(Metrics metrics) {
         var group = topic == null
@@ -39,14 +47,11 @@ record SpoolMetrics(
                 "spool-set-aside-records",
                 "Records on disk that were refused for good",
                 () -> of(SpoolStatus.Topic::setAside).sum());
-        group.number(
-                "spool-delivered-total",
-                "Records delivered from the spool",
-                () -> of(SpoolStatus.Topic::delivered).sum());
-        group.number(
+        group.sum("spool-delivered-total", "Records delivered from the spool", delivered);
+        group.sum(
                 "spool-possibly-duplicated-total",
                 "Records sent again without proof that Kafka lacked them",
-                () -> of(SpoolStatus.Topic::possiblyDuplicated).sum());
+                possiblyDuplicated);
         if (topic == null) {
             group.number("spool-disk-bytes", "What the spool's files take", () -> whole(SpoolStatus::diskBytes));
             group.number("spool-damaged-bytes", "Bytes found damaged", () -> whole(SpoolStatus::damagedBytes));

@@ -52,6 +52,12 @@ public interface ProducerListener {
     /** The spool has met a topic, once for each. Called from any thread. */
     default void topicSpooled(String topic) {}
 
+    /** Called from any thread. */
+    default void spoolDelivered(String topic, long records) {}
+
+    /** Called from any thread. */
+    default void spoolPossiblyDuplicated(String topic, long records) {}
+
     default void connectionOpened(int nodeId) {}
 
     default void connectionClosed(int nodeId) {}

@@ -61,6 +61,7 @@ public final class SpoolReports {
     /** Any thread. Says that records are about to be sent again, though Kafka may have them. */
     public void possiblyDuplicated(String topic, Object where, long records, String why) {
         counts(topic).possiblyDuplicated.addAndGet(records);
+        shared.listener.spoolPossiblyDuplicated(topic, records);
         LOG.warn(
                 "{} record(s) for {} from the spool in {} are possibly duplicated: {}",
                 records,
@@ -143,6 +144,7 @@ public final class SpoolReports {
     /** Call it while the records are still in their queue. */
     void delivered(SpoolQueue queue, NumberedBatch batch, long offset) {
         counts(queue.id().topic()).delivered.addAndGet(batch.count());
+        shared.listener.spoolDelivered(queue.id().topic(), batch.count());
         noteProgress();
         try {
             for (long next = batch.first(); listener != null && queue.firstFrom(next) < batch.end(); ) {
