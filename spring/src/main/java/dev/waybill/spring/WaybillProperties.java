@@ -12,6 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.IgnoreErrorsBindHandler;
 import org.springframework.core.env.Environment;
 import org.springframework.kafka.core.ProducerFactory;
 
@@ -30,17 +31,20 @@ record WaybillProperties(Map<String, String> settings) {
 
     private static final Logger LOG = LoggerFactory.getLogger(WaybillAutoConfiguration.class);
 
-    /** An unknown name is only warned about: it may be a variable such as Kubernetes' {@code WAYBILL_SERVICE_HOST}. */
+    /**
+     * An unknown name is only warned about: it may be a variable such as Kubernetes' {@code WAYBILL_SERVICE_HOST}. Nor
+     * does a variable named just {@code WAYBILL} stop the start, though it cannot be bound as a map.
+     */
     static WaybillProperties of(Environment environment) {
         var settings = new HashMap<String, String>();
         Binder.get(environment)
-                .bind("waybill", Bindable.mapOf(String.class, String.class))
+                .bind("waybill", Bindable.mapOf(String.class, String.class), new IgnoreErrorsBindHandler())
                 .orElse(Map.of())
                 .forEach((name, value) -> {
                     String key = "waybill." + name.replace('-', '.');
                     if (KEYS.contains(key)) {
                         settings.put(key, value);
-                    } else if (!key.equals("waybill.enabled") && !key.startsWith("waybill.agent.")) {
+                    } else if (!key.equals("waybill.enabled")) {
                         LOG.warn("waybill.{} has no effect. Waybill's settings are {}", name, new TreeSet<>(KEYS));
                     }
                 });

@@ -58,6 +58,16 @@ class AutoConfigurationTest {
     }
 
     @Test
+    void aPropertyNamedJustWaybillIsSomeoneElses() {
+        try (var app = new BootApp(BootApp.Plain.class, address, "waybill=/opt/waybill")) {
+            assertThat(app.factory()).isInstanceOf(WaybillProducerFactory.class);
+        }
+        try (var app = new BootApp(BootApp.Plain.class, address, "waybill=/opt/waybill", "waybill.min.copies=2")) {
+            assertThat(app.factory().getConfigurationProperties()).containsEntry("waybill.min.copies", "2");
+        }
+    }
+
+    @Test
     void aProducerMadeAfterTheApplicationStoppedIsStillClosed() {
         var app = new BootApp(BootApp.Plain.class, address, "spring.kafka.producer.properties.max.block.ms=0");
         app.context.stop();
