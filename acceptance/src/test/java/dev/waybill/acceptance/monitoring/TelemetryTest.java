@@ -114,6 +114,9 @@ class TelemetryTest extends OnKafka {
         producer.registerMetricForSubscription(gauge("broken", (config, now) -> {
             throw new IllegalStateException("no database");
         }));
+        producer.registerMetricForSubscription(gauge("unfinished", (config, now) -> {
+            throw new AssertionError("not implemented");
+        }));
         Uuid id = producer.clientInstanceId(PATIENCE);
         await().until(() -> !pushes(id).isEmpty());
         producer.unregisterMetricFromSubscription(open);

@@ -78,7 +78,11 @@ final class LazyRegistry implements AutoCloseable {
         unregistered.add(source);
         Executor background = registrar;
         if (background != null) {
-            background.execute(this::upToDate);
+            try {
+                background.execute(this::upToDate);
+            } catch (OutOfMemoryError noThread) { // It must not end the engine. The next reader registers the source.
+                LOG.warn("New metrics are reported late, because no thread could be started: {}", noThread.toString());
+            }
         }
     }
 

@@ -6,6 +6,8 @@ import dev.waybill.internal.engine.telemetry.TelemetrySource;
 import dev.waybill.internal.metrics.ProducerMetrics;
 import dev.waybill.internal.wire.GetTelemetrySubscriptions.Subscription;
 import dev.waybill.internal.wire.PushTelemetry.Payload;
+import dev.waybill.internal.wire.codec.Compression;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,9 +22,13 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.metrics.KafkaMetric;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A producer's client telemetry: its own metrics and the application's, read on a thread for each push. Thread-safe. */
 public final class ClientTelemetry implements TelemetrySource {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientTelemetry.class);
+
     private final ProducerConfig config;
     private final ProducerMetrics metrics;
     private final TelemetrySender sender;
@@ -76,9 +82,15 @@ public final class ClientTelemetry implements TelemetrySource {
     @Override
     public void collect(Subscription subscription, Consumer<Payload> done) {
         String name = "waybill-telemetry-" + config.getString(ProducerConfig.CLIENT_ID_CONFIG);
-        Thread thread = new Thread(() -> done.accept(read(subscription)), name);
-        thread.setDaemon(true);
-        thread.start();
+        try {
+            Thread thread = new Thread(() -> done.accept(read(subscription)), name);
+            thread.setDaemon(true);
+            thread.start();
+        } catch (OutOfMemoryError noThread) { // As at a container's limit on threads. It must not end the engine.
+            LOG.warn(
+                    "A push of client telemetry is empty, because no thread could be started: {}", noThread.toString());
+            done.accept(new Payload(Compression.NONE, ByteBuffer.allocate(0)));
+        }
     }
 
     private synchronized Payload read(Subscription subscription) {

@@ -47,7 +47,8 @@ final class TelemetryCollector {
                 if (isWanted(name, subscription.prefixes()) && metric.metricValue() instanceof Number value) {
                     write(out, name, metric, value, nowNs, subscription.delta());
                 }
-            } catch (RuntimeException | LinkageError e) {
+            } catch (
+                    Throwable e) { // The application's code may throw anything, and a push that never ends is the last.
                 LOG.warn("{} is left out of the client telemetry, because reading it failed", name, e);
             }
         }
