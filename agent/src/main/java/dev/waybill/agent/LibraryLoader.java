@@ -2,18 +2,12 @@ package dev.waybill.agent;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.jar.JarEntry;
 import java.util.jar.JarInputStream;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Loads the library from the jar inside the agent's, as a child of the loader of one copy of kafka-clients. The library
@@ -24,7 +18,6 @@ import org.objectweb.asm.tree.MethodNode;
  */
 final class LibraryLoader extends ClassLoader {
     private static final String LINKED_PACKAGE = "dev.waybill.agent.linked.";
-    private static final String LOGGER_FACTORY = "org/slf4j/LoggerFactory";
 
     /** Each loader is stored in its KafkaProducer class, so the two are collected together. */
     private static final ClassValue<AtomicReference<LibraryLoader>> LOADERS = new ClassValue<>() {
@@ -87,7 +80,7 @@ final class LibraryLoader extends ClassLoader {
         byte[] inLibrary = files.get(ClassFiles.pathOf(name));
         try {
             byte[] bytes = inLibrary != null
-                    ? withAgentsLoggers(inLibrary)
+                    ? LibraryRewriter.rewrite(inLibrary)
                     : ClassFiles.resource(LibraryLoader.class, "/" + ClassFiles.pathOf(name));
             definePackageOnce(name.substring(0, name.lastIndexOf('.')));
             return defineClass(name, bytes, 0, bytes.length, LibraryLoader.class.getProtectionDomain());
@@ -104,25 +97,5 @@ final class LibraryLoader extends ClassLoader {
                 definePackage(name, null, null, null, "Waybill", version, null, null);
             }
         }
-    }
-
-    /** Makes the class get its loggers from {@code linked.Loggers}, which says why. */
-    private static byte[] withAgentsLoggers(byte[] original) {
-        if (!new String(original, StandardCharsets.ISO_8859_1).contains(LOGGER_FACTORY)) {
-            return original;
-        }
-        ClassNode type = ClassFiles.parse(original);
-        for (MethodNode method : type.methods) {
-            for (AbstractInsnNode instruction : method.instructions) {
-                if (instruction instanceof MethodInsnNode call
-                        && call.owner.equals(LOGGER_FACTORY)
-                        && call.name.equals("getLogger")) {
-                    call.owner = LINKED_PACKAGE.replace('.', '/') + "Loggers";
-                }
-            }
-        }
-        var writer = new ClassWriter(0);
-        type.accept(writer);
-        return writer.toByteArray();
     }
 }

@@ -76,6 +76,17 @@ class DecisionsIT {
     }
 
     @Test
+    void aSerializersCheckedExceptionIsNotWrapped() {
+        assertThat(lineAbout("failing")).startsWith("INFO Took over");
+        assertThat(app.output().lines()).contains("the serializer threw java.io.IOException: no registry");
+    }
+
+    @Test
+    void aFailureSurvivesJavaSerializationWithoutTheLibrarysClasses() {
+        assertThat(app.output()).containsPattern("read back: RecordTooLargeException, .*NOT_WRITTEN");
+    }
+
+    @Test
     void anInvalidConfigurationFailsAsItDidAndItsSecretIsNotLogged() {
         assertThat(app.output()).contains("invalid: ConfigException").doesNotContain("48151623");
     }

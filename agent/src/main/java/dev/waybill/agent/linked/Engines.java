@@ -1,6 +1,7 @@
 package dev.waybill.agent.linked;
 
 import dev.waybill.WaybillProducer;
+import dev.waybill.internal.plugin.BorrowedSerializer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,13 +33,15 @@ public final class Engines {
 
         var apiVersions = new ApiVersions();
         var constructed = new AtomicBoolean();
-        var engine = new WaybillProducer<>(
-                settings,
-                BorrowedSerializer.of((Serializer<?>) key, constructed),
-                BorrowedSerializer.of((Serializer<?>) value, constructed));
+        var engine = new WaybillProducer<>(settings, borrow(key, constructed), borrow(value, constructed));
         constructed.set(true);
         return Map.of(
                 "waybillEngine", engine, "clientId", clientId, "producerConfig", config, "apiVersions", apiVersions);
+    }
+
+    @SuppressWarnings("unchecked") // KafkaProducer's type arguments are erased by now.
+    private static @Nullable Serializer<Object> borrow(@Nullable Object serializer, AtomicBoolean constructed) {
+        return serializer == null ? null : new BorrowedSerializer<>((Serializer<Object>) serializer, constructed::get);
     }
 
     private static ProducerConfig parse(Map<String, Object> given, @Nullable Object key, @Nullable Object value) {

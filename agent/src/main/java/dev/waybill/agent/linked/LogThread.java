@@ -43,18 +43,21 @@ final class LogThread extends Thread {
     private static void handOver(Runnable line) {
         boolean behind = UNWRITTEN.getAndIncrement() > 0;
         var written = new CountDownLatch(1);
-        WRITER.execute(() -> {
+        Runnable task = () -> {
             try {
                 line.run();
             } finally {
                 UNWRITTEN.decrementAndGet();
                 written.countDown();
             }
-        });
+        };
         try {
+            WRITER.execute(task);
             boolean unused = behind || written.await(WAIT_MS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException interrupted) {
             currentThread().interrupt();
+        } catch (OutOfMemoryError noThread) {
+            // As at a container's limit on threads. The line stays queued, and the next one tries again.
         }
     }
 }

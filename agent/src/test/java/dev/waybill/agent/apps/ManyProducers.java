@@ -1,9 +1,15 @@
 package dev.waybill.agent.apps;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -42,6 +48,33 @@ public final class ManyProducers {
             System.out.println("invalid: " + refused.getClass().getSimpleName());
         }
         new KafkaProducer<>(Settings.of(args[0])).close();
+        app.fail();
+    }
+
+    private void fail() throws Exception {
+        Properties small = settings("failing", "max.request.size", "1000");
+        try (var producer = new KafkaProducer<String, String>(small, null, new Closing("failing"))) {
+            try {
+                producer.send(new ProducerRecord<>(topic, "x".repeat(2000))).get();
+            } catch (ExecutionException tooLarge) {
+                Throwable copy = serializedAndBack(tooLarge.getCause());
+                System.out.println("read back: " + copy.getClass().getSimpleName() + ", " + copy.getSuppressed()[0]);
+            }
+            try {
+                producer.send(new ProducerRecord<>(topic, Closing.UNREADABLE)).get();
+            } catch (Exception thrown) {
+                System.out.println("the serializer threw " + thrown);
+            }
+        }
+    }
+
+    @SuppressWarnings("BanSerializableRead") // It reads what it has just written.
+    private static Throwable serializedAndBack(Throwable failure) throws IOException, ClassNotFoundException {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new ObjectOutputStream(bytes)) {
+            out.writeObject(failure);
+        }
+        return (Throwable) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     }
 
     private Properties settings(String clientId, String... more) {
@@ -79,6 +112,8 @@ public final class ManyProducers {
 
     /** Stops working when it is closed, as a serializer with a connection to a schema registry does. */
     private static final class Closing implements Serializer<String> {
+        static final String UNREADABLE = "unreadable";
+
         private final String name;
         private volatile boolean closed;
 
@@ -91,7 +126,16 @@ public final class ManyProducers {
             if (closed) {
                 throw new IllegalStateException("closed");
             }
+            if (value.equals(UNREADABLE)) {
+                Closing.<RuntimeException>throwUndeclared(new IOException("no registry"));
+            }
             return value.getBytes(StandardCharsets.UTF_8);
+        }
+
+        /** As code in Scala or Kotlin does. */
+        @SuppressWarnings("unchecked")
+        private static <E extends Exception> void throwUndeclared(Exception checked) throws E {
+            throw (E) checked;
         }
 
         @Override

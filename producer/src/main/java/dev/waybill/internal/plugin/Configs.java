@@ -61,7 +61,7 @@ public final class Configs {
 
     private static void nameSerializer(Map<String, Object> settings, String name, @Nullable Serializer<?> instance) {
         if (instance != null) {
-            settings.put(name, instance.getClass());
+            settings.put(name, BorrowedSerializer.unwrap(instance).getClass());
         } else if (settings.get(name) == null) {
             throw new ConfigException("Set " + name + ", or pass a serializer to the constructor");
         }

@@ -116,8 +116,9 @@ public final class Plugins<K, V> implements AutoCloseable {
 
     @SuppressWarnings("unchecked") // A class name says nothing of its type argument.
     private <T> Serializer<T> buildSerializer(String configKey, @Nullable Serializer<T> given, boolean isKey) {
-        Serializer<T> serializer = given != null ? given : config.getConfiguredInstance(configKey, Serializer.class);
-        open.add(serializer);
+        Serializer<T> toClose = given != null ? given : config.getConfiguredInstance(configKey, Serializer.class);
+        open.add(toClose);
+        Serializer<T> serializer = BorrowedSerializer.unwrap(toClose);
         if (given == null) {
             serializer.configure(config.originals(withClientId), isKey);
         }
