@@ -64,7 +64,7 @@ public final class CheckCommand extends Subcommand {
         if (registryUrl != null) {
             registry.put("schema.registry.url", registryUrl);
         }
-        UnusedSettings.warn(settings, shell.err()::warning);
+        UnusedSettings.warn(settings, given, shell.err()::warning);
         Target target = Target.of(settings, Duration.ofMillis(timeoutMs));
         Report report;
         shell.err().status("checking...");

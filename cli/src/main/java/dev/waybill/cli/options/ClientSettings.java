@@ -17,6 +17,19 @@ public final class ClientSettings {
     private static final String DEFAULT_PORT = ":9092";
     private static final String VARIABLE = "${env:";
 
+    /** Each names classes that are shown all the settings, and may know keys that nobody can list. */
+    private static final List<String> PLUG_INS = List.of(
+            "interceptor.classes",
+            "partitioner.class",
+            "metric.reporters",
+            "sasl.client.callback.handler.class",
+            "sasl.login.callback.handler.class",
+            "sasl.login.class",
+            "sasl.oauthbearer.jwt.retriever.class",
+            "sasl.oauthbearer.jwt.validator.class",
+            "security.providers",
+            "ssl.engine.factory.class");
+
     private final Map<String, String> environment;
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Map<String, Origin> origins = new HashMap<>();
@@ -25,7 +38,7 @@ public final class ClientSettings {
     public enum Origin {
         /** A profile or a kcat file, which may also serve consumers. */
         PROFILE,
-        /** {@code --command-config}, which is often an application's own file. */
+        /** {@code --command-config}, which is often an application's own file. Its keys mean what they do in Java. */
         CONFIG_FILE,
         /** The command line. */
         FLAG
@@ -52,16 +65,22 @@ public final class ClientSettings {
             values.keySet().removeAll(LibrdkafkaSettings.CREDENTIALS);
         }
         layer.forEach((spelled, value) -> {
-            String key = LibrdkafkaSettings.javaName(spelled);
+            String key = origin == Origin.CONFIG_FILE ? spelled : LibrdkafkaSettings.javaName(spelled);
             values.put(key, value);
             origins.put(key, origin);
         });
     }
 
-    /** A fresh, changeable map of the producer's settings, in the Java client's terms. */
+    /**
+     * A fresh, changeable map of the producer's settings, in the Java client's terms. It holds the registry's too if a
+     * plug-in might read them.
+     */
     public Map<String, String> producer() {
         Map<String, String> settings = resolved(false);
-        LibrdkafkaSettings.translate(settings);
+        if (hasPlugIn()) {
+            settings.putAll(registry());
+        }
+        new LibrdkafkaSettings(settings, key -> origin(key) != Origin.CONFIG_FILE).translate();
         String servers = settings.get(ClusterOptions.SERVERS);
         if (servers != null && !servers.contains("${")) {
             settings.put(ClusterOptions.SERVERS, withDefaultPort(servers));
@@ -103,11 +122,23 @@ public final class ClientSettings {
         return settings;
     }
 
-    /** Whether the command line holds a setting of the schema registry's. */
+    /** Whether a class that is not Waybill's is shown the settings. */
+    public boolean hasPlugIn() {
+        for (String key : PLUG_INS) {
+            for (String name : values.getOrDefault(key, "").split(",", -1)) {
+                if (!name.isBlank() && !name.strip().startsWith("dev.waybill.")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether the command line holds a setting that only the schema registry could use. */
     public boolean hasRegistryFlags() {
         for (String key : values.keySet()) {
             if (isRegistryKey(key) && origin(key) == Origin.FLAG) {
-                return true;
+                return !hasPlugIn();
             }
         }
         return false;

@@ -6,9 +6,12 @@ import dev.waybill.cli.shell.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Turns librdkafka's settings, and so kcat's, into the Java client's. */
 final class LibrdkafkaSettings {
@@ -19,7 +22,17 @@ final class LibrdkafkaSettings {
     private static final String TOPIC_PREFIX = "topic.";
     private static final String MESSAGE_TIMEOUT = "message.timeout.ms";
 
-    private LibrdkafkaSettings() {}
+    private static final List<String> LOGIN_PLUG_INS =
+            List.of("sasl.client.callback.handler.class", "sasl.login.callback.handler.class", "sasl.login.class");
+
+    private final Map<String, String> settings;
+    private final Predicate<String> translated;
+
+    /** Changes {@code settings} in place, but only those keys for which {@code translated} holds. */
+    LibrdkafkaSettings(Map<String, String> settings, Predicate<String> translated) {
+        this.settings = settings;
+        this.translated = translated;
+    }
 
     /** The Java client's name for a setting that differs only in its name. Any other key is returned as it is. */
     static String javaName(String key) {
@@ -41,10 +54,13 @@ final class LibrdkafkaSettings {
     }
 
     /** Replaces the settings that differ in more than their names. */
-    static void translate(Map<String, String> settings) {
-        translateLogin(settings);
-        translateTls(settings);
-        String timeout = settings.remove(MESSAGE_TIMEOUT);
+    void translate() {
+        // A login handler may read these keys itself.
+        if (LOGIN_PLUG_INS.stream().noneMatch(settings::containsKey)) {
+            translateLogin();
+        }
+        translateTls();
+        String timeout = take(MESSAGE_TIMEOUT);
         if (timeout != null) {
             long ms = number(MESSAGE_TIMEOUT, timeout);
             ms = ms == 0 ? Integer.MAX_VALUE : ms;
@@ -53,22 +69,24 @@ final class LibrdkafkaSettings {
             settings.putIfAbsent("request.timeout.ms", Long.toString(Math.min(30_000, ms / 2)));
             settings.putIfAbsent("max.block.ms", Long.toString(ms));
         }
-        String kibibytes = settings.remove("queue.buffering.max.kbytes");
+        String kibibytes = take("queue.buffering.max.kbytes");
         if (kibibytes != null) {
             settings.putIfAbsent(
                     "buffer.memory", Long.toString(1024 * number("queue.buffering.max.kbytes", kibibytes)));
         }
     }
 
-    private static void translateLogin(Map<String, String> settings) {
-        if ("oidc"
-                .equalsIgnoreCase(
-                        settings.getOrDefault("sasl.oauthbearer.method", "").strip())) {
-            settings.remove("sasl.oauthbearer.method");
+    private @Nullable String take(String key) {
+        return translated.test(key) ? settings.remove(key) : null;
+    }
+
+    private void translateLogin() {
+        String method = take("sasl.oauthbearer.method");
+        if (method != null && method.strip().equalsIgnoreCase("oidc")) {
             settings.putIfAbsent(JAAS, MODULES + "oauthbearer.OAuthBearerLoginModule required;");
         }
-        String user = settings.remove("sasl.username");
-        String password = settings.remove("sasl.password");
+        String user = take("sasl.username");
+        String password = take("sasl.password");
         if (user == null && password == null) {
             return;
         }
@@ -86,22 +104,21 @@ final class LibrdkafkaSettings {
                         + quoted(user) + " password=" + quoted(password) + ";");
     }
 
-    private static void translateTls(Map<String, String> settings) {
-        movePem(settings, "ssl.ca", "ssl.truststore.type", "ssl.truststore.certificates");
-        movePem(settings, "ssl.certificate", "ssl.keystore.type", "ssl.keystore.certificate.chain");
-        movePem(settings, "ssl.key", "ssl.keystore.type", "ssl.keystore.key");
-        settings.replace("ssl.endpoint.identification.algorithm", "none", "");
-        String verifies = settings.remove("enable.ssl.certificate.verification");
-        if (verifies != null && !Boolean.parseBoolean(verifies.strip())) {
-            throw new UsageException("enable.ssl.certificate.verification cannot be turned off;"
-                    + " name the broker's authority with ssl.ca.location");
+    private void translateTls() {
+        movePem("ssl.ca", "ssl.truststore.type", "ssl.truststore.certificates");
+        movePem("ssl.certificate", "ssl.keystore.type", "ssl.keystore.certificate.chain");
+        movePem("ssl.key", "ssl.keystore.type", "ssl.keystore.key");
+        if (translated.test("ssl.endpoint.identification.algorithm")) {
+            settings.replace("ssl.endpoint.identification.algorithm", "none", "");
         }
+        // Certificates are always verified. Any other value stays, and is warned of.
+        settings.remove("enable.ssl.certificate.verification", "true");
     }
 
     /** librdkafka takes each as a file, {@code .location}, or as text, {@code .pem}. */
-    private static void movePem(Map<String, String> settings, String prefix, String typeKey, String textKey) {
-        String location = settings.remove(prefix + ".location");
-        String text = settings.remove(prefix + ".pem");
+    private void movePem(String prefix, String typeKey, String textKey) {
+        String location = take(prefix + ".location");
+        String text = take(prefix + ".pem");
         // "probe" asks for the system's authorities, which is Java's default.
         if (text == null && location != null && !location.equals("probe")) {
             try {

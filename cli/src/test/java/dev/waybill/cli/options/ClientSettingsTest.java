@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class ClientSettingsTest {
@@ -94,9 +96,58 @@ class ClientSettingsTest {
         assertThat(run.err()).isEqualTo("warning: my.key is not a producer setting and has no effect\n");
 
         Files.writeString(config, "key.serializer=org.apache.kafka.common.serialization.LongSerializer\n");
-        assertThat(Run.piping("1", "produce", "--dry-run", "--command-config=" + config)
+        Run refused = Run.piping("1", "produce", "--dry-run", "--command-config=" + config);
+        String advice = "key.serializer=org.apache.kafka.common.serialization.ByteArraySerializer";
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains("-X " + advice);
+        assertThat(Run.piping("1", "produce", "--dry-run", "--command-config=" + config, "-X", advice)
                         .status())
-                .isEqualTo(2);
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "socket.keepalive.enable",
+                "log_level",
+                "enable.ssl.certificate.verification",
+                "group.id",
+                "bootstrap.controllers"
+            })
+    void aKeyOfAnotherKafkaClientOnlyGetsAWarning(String key) {
+        Run run = Run.piping("a", "produce", "--dry-run", "-X", key + "=false");
+
+        assertThat(run.status()).as("%s", run).isZero();
+        assertThat(run.err()).isEqualTo("warning: " + key + " is not a producer setting and has no effect\n");
+    }
+
+    @Test
+    void anApplicationsOwnFileIsNotReadAsLibrdkafkas() throws IOException {
+        Map<String, String> shared = Map.of(
+                "allow.auto.create.topics", "false",
+                "message.max.bytes", "100",
+                "sasl.jaas.config", "the login",
+                "sasl.username", "me",
+                "ssl.truststore.location", "trust.jks",
+                "ssl.ca.location", "elsewhere.pem");
+        Path config = Files.write(
+                folder.resolve("config"),
+                shared.entrySet().stream().map(String::valueOf).toList());
+
+        assertThat(read(Map.of(), "--command-config=" + config)).isEqualTo(shared);
+    }
+
+    @Test
+    void aPlugInIsShownTheKeysThatItMayRead() {
+        String registry = "-Xschema.registry.url=https://registry.invalid";
+        String interceptors = "-Xinterceptor.classes=dev.waybill.A, shop.Audit";
+
+        assertThat(read(Map.of(), interceptors, registry)).containsKey("schema.registry.url");
+        assertThat(read(Map.of(), "-Xsasl.login.callback.handler.class=shop.Login", "-Xsasl.username=me"))
+                .containsEntry("sasl.username", "me");
+        Run run = Run.piping("a", "produce", "--dry-run", interceptors, registry, "-Xaudit.topic=t");
+        assertThat(run.status()).as("%s", run).isZero();
+        assertThat(run.err()).isEmpty();
     }
 
     private void profile(String text) throws IOException {
