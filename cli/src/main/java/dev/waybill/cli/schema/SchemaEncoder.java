@@ -26,23 +26,39 @@ public final class SchemaEncoder implements EntryEncoder {
     private static final long REPORT_AFTER_MS = 2000;
 
     private final SchemaRequest request;
-    private final @Nullable RecordEncoder keys;
-    private final @Nullable RecordEncoder values;
+    private final Output err;
+    private @Nullable RecordEncoder keys;
+    private @Nullable RecordEncoder values;
 
-    private SchemaEncoder(SchemaRequest request, @Nullable SchemaRegistry registry, Registration registration)
-            throws SchemaException {
+    private SchemaEncoder(SchemaRequest request, Output err) {
         this.request = request;
-        this.keys = open(registry, request.key(), "key", registration);
-        this.values = open(registry, request.value(), "value", registration);
+        this.err = err;
     }
 
     /**
-     * Settles the schemas, and says which they are. The registry is not needed afterwards.
+     * Finds and compiles the schemas. The registry is not changed, and afterwards only {@link #register} needs it.
      *
      * @throws IOException if the registry is down or slow, so that the same command may work later
      * @throws UsageException for any other fault
      */
     public static EntryEncoder open(SchemaRequest request, Output err) throws IOException {
+        SchemaEncoder encoder = new SchemaEncoder(request, err);
+        encoder.settle(request.dryRun() || request.register() ? Registration.DRY_RUN : Registration.LOOK_UP);
+        return encoder;
+    }
+
+    @Override
+    public void register() throws IOException {
+        if (registers()) {
+            settle(Registration.REGISTER);
+        }
+    }
+
+    private boolean registers() {
+        return request.register() && !request.dryRun();
+    }
+
+    private void settle(Registration registration) throws IOException {
         CompletableFuture<Void> slowNotice = new CompletableFuture<>();
         try {
             boolean offline = request.dryRun() && !request.registry().containsKey(SchemaRegistry.URL);
@@ -52,10 +68,16 @@ public final class SchemaEncoder implements EntryEncoder {
                         () -> err.warning("still waiting for the schema registry at " + registry),
                         CompletableFuture.delayedExecutor(REPORT_AFTER_MS, TimeUnit.MILLISECONDS));
             }
-            SchemaEncoder encoder = settle(request, registry);
-            encoder.announce("Keys", encoder.keys, !offline, err);
-            encoder.announce("Values", encoder.values, !offline, err);
-            return encoder;
+            // The value's schema is the likelier to be refused, and then the key's is not registered either.
+            values = open(registry, request.value(), "value", registration);
+            keys = open(registry, request.key(), "key", registration);
+            if (request.register() && !isLocal(request.key()) && !isLocal(request.value())) {
+                throw new UsageException("--register has no effect unless a schema is given as a file");
+            }
+            if (!registers() || registration == Registration.REGISTER) {
+                announce("Keys", keys, !offline);
+                announce("Values", values, !offline);
+            }
         } catch (SchemaException e) {
             String message = String.valueOf(e.getMessage());
             if (e.kind() == SchemaException.Kind.DOWN || e.kind() == SchemaException.Kind.SLOW) {
@@ -65,19 +87,6 @@ public final class SchemaEncoder implements EntryEncoder {
         } finally {
             slowNotice.cancel(false);
         }
-    }
-
-    private static SchemaEncoder settle(SchemaRequest request, @Nullable SchemaRegistry registry)
-            throws SchemaException {
-        if (!request.dryRun() && !request.register()) {
-            return new SchemaEncoder(request, registry, Registration.LOOK_UP);
-        }
-        // Neither schema is registered until both have compiled.
-        SchemaEncoder unregistered = new SchemaEncoder(request, registry, Registration.DRY_RUN);
-        if (request.register() && !isLocal(request.key()) && !isLocal(request.value())) {
-            throw new UsageException("--register has no effect unless a schema is given as a file");
-        }
-        return request.dryRun() ? unregistered : new SchemaEncoder(request, registry, Registration.REGISTER);
     }
 
     private @Nullable RecordEncoder open(
@@ -122,7 +131,7 @@ public final class SchemaEncoder implements EntryEncoder {
         return part.likeConfluent() ? choice.withDecimalsAsBytes() : choice;
     }
 
-    private void announce(String what, @Nullable RecordEncoder encoder, boolean lookedUp, Output err) {
+    private void announce(String what, @Nullable RecordEncoder encoder, boolean lookedUp) {
         if (encoder != null) {
             err.println(what + ": " + encoder);
             if (lookedUp && encoder.id().isEmpty() && !request.register()) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From the command line to the topic. The expected bytes are worked out from each format's specification. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -83,7 +84,7 @@ class SchemaLoadTest {
 
     @Test
     void aFileIsRegisteredOnlyOnRequestAndNeverByADryRun() throws IOException {
-        String file = "--value-schema=" + Files.writeString(folder.resolve("item.avsc"), ITEM);
+        String file = itemFile();
         String line = "{\"id\": 7, \"note\": \"hi\"}\n";
 
         Run unasked = load(line, file);
@@ -99,6 +100,33 @@ class SchemaLoadTest {
         assertThat(load(line, file, "--register").status()).isZero();
         assertThat(registry.subjects()).containsExactly(topic + "-value");
         assertThat(stored()).containsExactly("null " + ITEM_7_HI);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"--key-field=sku", "--csv-types=sku:long", "-Xacks=most", "--rejects=/no/such/folder/rejects"})
+    void aUsageErrorRegistersNothing(String mistake) throws IOException {
+        Run run = load("id,note\n7,hi\n", "--format=csv", itemFile(), "--register", mistake);
+
+        assertThat(run.status()).as("%s", run).isEqualTo(2);
+        assertThat(registry.subjects()).isEmpty();
+    }
+
+    @Test
+    void aResumeThatIsRefusedRegistersNothing() throws IOException {
+        assertThat(Run.piping("{\"id\": 1}\n", into(topic, "--resume", topic)).status())
+                .isZero();
+
+        Run changed = load("{\"id\": 2}\n{\"id\": 3}\n", itemFile(), "--register", "--resume", topic);
+
+        assertThat(changed.status()).as("%s", changed).isEqualTo(2);
+        assertThat(registry.subjects()).isEmpty();
+    }
+
+    @Test
+    void emptyInputStillRegisters() throws IOException {
+        assertThat(load("", itemFile(), "--register").status()).isZero();
+        assertThat(registry.subjects()).containsExactly(topic + "-value");
     }
 
     @Test
@@ -243,6 +271,10 @@ class SchemaLoadTest {
 
         assertThat(run.status()).as("%s", run).isEqualTo(2);
         assertThat(run.err()).contains(words);
+    }
+
+    private String itemFile() throws IOException {
+        return "--value-schema=" + Files.writeString(folder.resolve("item.avsc"), ITEM);
     }
 
     private Run load(String input, String... flags) {

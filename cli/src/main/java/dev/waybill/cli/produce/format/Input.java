@@ -25,6 +25,8 @@ public final class Input implements Closeable {
     private Runnable whenIdle = () -> {};
     private Runnable beforeNextFile = () -> {};
     private @Nullable EntryEncoder encoder;
+    private boolean registrationDue;
+    private long droppedId;
     private boolean heldBack;
     private int current;
     private @Nullable InputStream stream;
@@ -42,6 +44,14 @@ public final class Input implements Closeable {
     /** Has every record encoded from now on. */
     public void encodeWith(EntryEncoder schemas) {
         encoder = schemas;
+    }
+
+    /**
+     * Says that the entries from now on are sent, not skipped. The schemas are registered once the first has been read,
+     * since that can still show a usage error, such as a {@code --key-field} that names no column.
+     */
+    public void startSending() {
+        registrationDue = true;
     }
 
     /** Whether records are encoded by a schema. */
@@ -86,10 +96,12 @@ public final class Input implements Closeable {
     public boolean next(Entry entry) throws IOException {
         while (!reader().next(entry)) {
             if (!moveToNextFile()) {
+                registerIfDue(nextId());
                 return false;
             }
         }
         entry.id = id(current, entry.id);
+        registerIfDue(entry.id);
         if (entry.parsed) {
             overrides.applyTo(entry);
             if (encoder != null) {
@@ -100,6 +112,19 @@ public final class Input implements Closeable {
             entry.problem = context.tooLarge(entry.size());
         }
         return true;
+    }
+
+    private void registerIfDue(long firstId) {
+        if (registrationDue && encoder != null) {
+            registrationDue = false;
+            try {
+                encoder.register();
+            } catch (IOException e) {
+                // The entry counts as unread. As a bad line, a resumable load would pass over it for good.
+                droppedId = firstId;
+                throw new IllegalStateException(e.getMessage());
+            }
+        }
     }
 
     /** A record that does not fit is kept as its line: an envelope of it could be sent again without its schema. */
@@ -168,7 +193,7 @@ public final class Input implements Closeable {
 
     /** The id that the next line would get. */
     public long nextId() {
-        return id(current, reader == null ? 1 : reader.nextLine());
+        return droppedId != 0 ? droppedId : id(current, reader == null ? 1 : reader.nextLine());
     }
 
     /** The id of a line in the source at this index. */

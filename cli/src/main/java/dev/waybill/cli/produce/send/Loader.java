@@ -39,6 +39,7 @@ public final class Loader {
         boolean ended = false;
         try {
             delivery.begin(input);
+            input.startSending();
             ended = deliverAll(most);
         } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
             if (e instanceof UsageException usage && taken == 0) {
