@@ -125,6 +125,15 @@ class CsvFormatTest {
                 .contains("{'a':'4','b':'5'}");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2,Low", "2,Low, high,1977", "2,Low,1977,again"})
+    void oneRaggedRowDoesNotHideThatAQuoteSwallowsRows(String ragged) {
+        Preview preview =
+                Preview.of("id,title,year\n1,\"Heroes,1977\n" + ragged + "\n3,Single 12\",1978\n", "--format=csv");
+
+        assertThat(preview.summary()).contains("0 would be sent, 3 would not", "swallows what look like whole rows");
+    }
+
     @Test
     void quotesAreDataInTsvAndRowsThatTheyWouldJoinInCsvAreReported() {
         String table = "id\ttitle\tyear\n1\t\"Heroes\t1977\n2\tLow\t1977\n3\tSingle 12\"\t1978\n";

@@ -29,6 +29,7 @@ final class RowParser implements LineReader.Parser {
     private @Nullable Columns columns;
     private int[] fieldColumns = {};
     private boolean anyRow;
+    private long lineThatSwallowed;
 
     /** A {@code headerLine} of 0 means that the settings name the columns. */
     RowParser(
@@ -79,6 +80,7 @@ final class RowParser implements LineReader.Parser {
                     + columns.count());
         }
         if (framing.rowsWithin() > 0 && !settings.trustsQuotes() && looksLikeWholeRows(text, cells)) {
+            lineThatSwallowed = entry.id;
             throw new BadLine("a quoted cell swallows what look like whole rows; " + QUOTES_AS_DATA
                     + ", and if it is one cell, --csv-quote '\"'");
         }
@@ -107,17 +109,25 @@ final class RowParser implements LineReader.Parser {
         return header;
     }
 
-    /** Whether each line has a row's number of cells. In an address or a sentence, a space follows each separator. */
+    /**
+     * Whether the lines have a row's number of cells. Most of them is enough, since a dump that does not quote has
+     * ragged rows too; but with two columns, one separator in a line of text is too weak a sign for that.
+     */
     private boolean looksLikeWholeRows(String text, List<String> cells) {
+        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        // In an address or a sentence, a space follows each separator.
         String spaced = separator + " ";
+        List<String> fitting = lines.stream()
+                .filter(line -> splitter.unquoted(line).size() == cells.size())
+                .toList();
         boolean prose = cells.stream()
                 .filter(cell -> cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0)
                 .anyMatch(cell -> cell.contains(spaced));
-        return cells.size() > 1
-                && !prose
-                && text.lines()
-                        .allMatch(line ->
-                                line.isBlank() || splitter.unquoted(line).size() == cells.size());
+        if (cells.size() > 1 && !prose && fitting.size() == lines.size()) {
+            return true;
+        }
+        return cells.size() > 2
+                && 2 * fitting.stream().filter(line -> !line.contains(spaced)).count() > lines.size();
     }
 
     @Override
@@ -131,7 +141,7 @@ final class RowParser implements LineReader.Parser {
             entry.problem = "a quote is never closed: it opens on line " + opened
                     + (lastLine > opened ? " and carries this row on to line " + lastLine : "") + "; " + QUOTES_AS_DATA;
         } else if (lastLine > entry.id) {
-            entry.rows += framing.rowsWithin();
+            entry.rows += entry.id == lineThatSwallowed ? framing.filledLinesWithin() : framing.rowsWithin();
             entry.problem += " (a quote on line " + opened + " carries this row on to line " + lastLine + ")";
         }
     }
