@@ -104,6 +104,16 @@ class SchemaSelectionTest {
     }
 
     @Test
+    void aFileKeepsItsFormatThoughTheRegistrysAnswerNamesNone() throws Exception {
+        server.register("t-value", "JSON", "{\"type\":\"string\"}");
+
+        RecordEncoder encoder = open(file("name.json", "{ 'type': 'string' }\n"));
+
+        assertThat(encoder).hasToString("JSON schema 1 (t-value, version 1)");
+        assertThat(encode(encoder, "'a'")).containsExactly(0, 0, 0, 0, 1, '"', 'a', '"');
+    }
+
+    @Test
     void takesAUnionOfReferencesThatShareAType() throws Exception {
         server.register("shop.Money", "AVRO", MONEY);
         server.register("shop.Item", "AVRO", PRICED, "shop.Money");

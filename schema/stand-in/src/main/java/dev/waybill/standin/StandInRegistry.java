@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,17 +147,27 @@ public final class StandInRegistry implements AutoCloseable {
             return error(404, 40401);
         }
         int version = path.length == 2
-                ? ids.indexOf(schemas.indexOf(withoutDefaultType(body)) + 1) + 1
+                ? versionOf(
+                        withoutDefaultType(body), ids, exchange.getRequestURI().getQuery() != null)
                 : path[3].equals("latest") ? ids.size() : Integer.parseInt(path[3]);
         if (version < 1 || version > ids.size()) {
             return error(404, path.length == 2 ? 40403 : 40402);
         }
         int id = ids.get(version - 1);
-        return ok(schemas.get(id - 1)
-                .deepCopy()
-                .put("subject", subject)
-                .put("version", version)
-                .put("id", id));
+        ObjectNode found = schemas.get(id - 1).deepCopy();
+        if (path.length == 2) {
+            // As Apicurio does when a schema is looked up by its text.
+            found.remove("schemaType");
+        }
+        return ok(found.put("subject", subject).put("version", version).put("id", id));
+    }
+
+    /** 0 if there is none. Normalizing only disregards white space. */
+    private int versionOf(ObjectNode wanted, List<Integer> ids, boolean normalize) {
+        UnaryOperator<ObjectNode> form = schema -> normalize
+                ? schema.deepCopy().put("schema", schema.path("schema").asText().replaceAll("\\s", ""))
+                : schema;
+        return ids.stream().map(id -> form.apply(schemas.get(id - 1))).toList().indexOf(form.apply(wanted)) + 1;
     }
 
     private int register(String subject, ObjectNode body) {

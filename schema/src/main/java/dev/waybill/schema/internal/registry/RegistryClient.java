@@ -48,8 +48,10 @@ public final class RegistryClient {
             throws SchemaException {
         JsonNode body = body(type, text, references);
         Optional<JsonNode> exact = connection.request(path(subject), body);
-        return versionIn(
-                exact.isPresent() ? exact : connection.request(path(subject) + "?normalize=true", body), subject);
+        Optional<JsonNode> found =
+                exact.isPresent() ? exact : connection.request(path(subject) + "?normalize=true", body);
+        // Apicurio leaves the type out of this answer, which in any other would mean Avro.
+        return versionIn(found, subject).map(schema -> schema.withType(type));
     }
 
     /** Registers the schema and returns the version that it became, which older registries do not say at once. */
