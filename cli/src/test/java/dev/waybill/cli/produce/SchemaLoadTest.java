@@ -1,5 +1,6 @@
 package dev.waybill.cli.produce;
 
+import static dev.waybill.cli.produce.Loads.eventually;
 import static dev.waybill.cli.produce.Loads.into;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +9,8 @@ import dev.waybill.cli.support.Run;
 import dev.waybill.cli.support.SharedKafka;
 import dev.waybill.standin.StandInRegistry;
 import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -121,6 +124,22 @@ class SchemaLoadTest {
 
         assertThat(changed.status()).as("%s", changed).isEqualTo(2);
         assertThat(registry.subjects()).isEmpty();
+    }
+
+    @Test
+    void aRegistryThatFailsBeforeRegisteringLeavesTheFirstLineUnread() throws IOException {
+        String[] command = into(topic, "--schema-registry", registry.url(), itemFile(), "--register");
+        Run run;
+        try (PipedOutputStream pipe = new PipedOutputStream()) {
+            run = Run.start(new PipedInputStream(pipe), command);
+            eventually().until(() -> registry.requests().size() == 2);
+            registry.answerWith(503, "");
+            pipe.write("{\"id\": 7}\n".getBytes(UTF_8));
+        }
+
+        assertThat(run.status()).as("%s", run).isEqualTo(1);
+        assertThat(run.out()).contains("0 written, 0 not written", "HTTP 503", "reading stopped at line 1");
+        assertThat(stored()).isEmpty();
     }
 
     @Test
