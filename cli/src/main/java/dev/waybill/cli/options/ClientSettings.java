@@ -66,7 +66,7 @@ public final class ClientSettings {
         }
         layer.forEach((spelled, value) -> {
             String key = origin == Origin.CONFIG_FILE ? spelled : LibrdkafkaSettings.javaName(spelled);
-            values.put(key, value);
+            values.put(key, key.equals(spelled) ? value : LibrdkafkaSettings.javaValue(spelled, value));
             origins.put(key, origin);
         });
     }

@@ -53,6 +53,16 @@ final class LibrdkafkaSettings {
         };
     }
 
+    /** The nearest value that the Java client takes, for a key in librdkafka's spelling. */
+    static String javaValue(String key, String value) {
+        return switch (key) {
+            case "queue.buffering.max.ms" -> value.replaceFirst("^(\\d+)\\.\\d*$", "$1");
+            // An idempotent producer allows five requests, and librdkafka's default is a million.
+            case "max.in.flight" -> value.matches("[6-9]|[1-9]\\d+") ? "5" : value;
+            default -> value;
+        };
+    }
+
     /** Replaces the settings that differ in more than their names. */
     void translate() {
         // A login handler may read these keys itself.

@@ -45,6 +45,12 @@ class ClientSettingsTest {
     }
 
     @Test
+    void librdkafkasOwnDefaultsBecomeValuesThatTheProducerTakes() {
+        assertThat(read(Map.of(), "-Xmax.in.flight=1000000", "-Xqueue.buffering.max.ms=0.5"))
+                .isEqualTo(Map.of("max.in.flight.requests.per.connection", "5", "linger.ms", "0"));
+    }
+
+    @Test
     void aHostWithoutAPortMeans9092() {
         assertThat(read(Map.of(), "-b", "a, b:1,[::1],[::1]:2,SSL://c"))
                 .containsEntry("bootstrap.servers", "a:9092,b:1,[::1]:9092,[::1]:2,SSL://c:9092");
