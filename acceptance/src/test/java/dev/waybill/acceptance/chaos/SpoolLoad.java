@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 final class SpoolLoad {
     private static final int UNDER_WAY = 2_000;
 
-private final String topic;
+    private final String topic;
     private final SpoolingProcesses service;
     private final Random random;
 
@@ -26,10 +26,10 @@ private final String topic;
         while (running.getAsBoolean()) {
             service.start();
             service.stream(topic, 5);
-// Most runs get under way first, however slowly a JVM starts here. The rest may die as they open the spool.
-if (service.runs() % 4 != 0) {
-    service.awaitOutput("accepted " + UNDER_WAY + "\n");
-}
+            // Most runs get under way first, however slowly a JVM starts here. The rest may die as they open the spool.
+            if (service.runs() % 4 != 0) {
+                service.awaitOutput("accepted " + UNDER_WAY + "\n");
+            }
             // How long a run lasts is part of the schedule, not a wait for something to happen.
             Thread.sleep(random.nextInt(10_000));
             service.kill();
