@@ -6,8 +6,8 @@ import picocli.CommandLine.Command;
 @Command(
         name = "spool",
         header = "Inspect, deliver or empty a spool folder.",
-        description = "%nA spool keeps records on disk until Kafka has them. 'produce --spool' and the setting"
-                + " waybill.spool.dir make one.%n",
+        description = "%nA spool keeps records on disk until Kafka has them.%n"
+                + "'produce --spool' makes one, as does the setting waybill.spool.dir.%n",
         mixinStandardHelpOptions = true,
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {StatusCommand.class, DrainCommand.class, ExportCommand.class, DiscardCommand.class},

@@ -1,5 +1,6 @@
 package dev.waybill.cli.spool;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -222,6 +223,27 @@ class SpoolCommandsTest {
         assertThat(full.out()).contains(" " + stored.size() + " still on disk");
     }
 
+    @Test
+    void damageIsNeverASuccessUntilItsFilesAreDeleted() throws IOException {
+        String topic = SharedKafka.newTopic(1);
+        leaveBehind(record(topic, null, "before"), record(topic, null, "victim"), record(topic, null, "after"));
+        for (Path file : files(".segment")) {
+            Files.writeString(file, Files.readString(file, ISO_8859_1).replace("victim", "victin"), ISO_8859_1);
+        }
+        assertThat(spool(1, "export").out()).contains("before", "after").doesNotContain("victi");
+
+        Run drain = Run.waybill("spool", "drain", "-b", SharedKafka.address(), dir);
+
+        assertThat(drain.status()).as("%s", drain).isIn(ExitStatus.FAILED, ExitStatus.UNKNOWN);
+        assertThat(drain.out()).contains("2 written", "bytes of the spool are damaged");
+        assertThat(stored(topic)).containsExactly("before", "after");
+        assertThat(spool(0, "status").out()).contains("damaged");
+        for (Path file : files(".damaged")) {
+            Files.delete(file);
+        }
+        assertThat(drain(0).out()).doesNotContain("damaged");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "--sandbox, throw",
@@ -245,6 +267,12 @@ class SpoolCommandsTest {
         assertThat(drain(2).err()).contains("not a spool");
         assertThat(Path.of(dir)).isEmptyDirectory();
         assertThat(exits(2, Run.waybill("spool")).out()).contains("status", "drain", "export", "discard");
+    }
+
+    private List<Path> files(String suffix) throws IOException {
+        try (Stream<Path> all = Files.list(Path.of(dir))) {
+            return all.filter(file -> file.toString().endsWith(suffix)).toList();
+        }
     }
 
     private WaybillProducer<byte[], byte[]> spooling() {
