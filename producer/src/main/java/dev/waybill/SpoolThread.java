@@ -3,8 +3,10 @@ package dev.waybill;
 import dev.waybill.internal.spool.Spool;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.disk.LocalDisk;
+import dev.waybill.internal.spool.format.FormatVersion;
 import dev.waybill.internal.support.Clock;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +29,10 @@ final class SpoolThread {
 
     /** Takes the folder. Either {@link #start} or {@link #discard} must follow. */
     SpoolThread(String name, Path folder) throws IOException {
+        if (Files.isDirectory(folder)) {
+            // Before the lock, since a spool of a newer format must stay untouched.
+            boolean unused = FormatVersion.isSpool(LocalDisk.readOnly(folder).list());
+        }
         this.name = name;
         this.disk = LocalDisk.own(folder);
     }

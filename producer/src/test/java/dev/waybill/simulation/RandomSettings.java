@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Draws a producer's settings. Times are short and sizes small, so that their limits are reached within a run. */
-final class RandomSettings {
+public final class RandomSettings {
     static final int RECORD_LIMIT = 2_000;
 
     private enum Mode {
@@ -55,6 +55,25 @@ final class RandomSettings {
                         backoff(200, 400),
                         Nanos.ofMs(random.pick(1_500, 540_000))),
                 null);
+    }
+
+    /** The same with a spool, which needs idempotence and refuses transactions. */
+    public static Settings draw(SeededRandom random, Settings.Spool spool, boolean stopOnFailure) {
+        Settings plain = Stream.generate(() -> draw(random))
+                .filter(settings -> settings.delivery().idempotent()
+                        && settings.delivery().transactionalId() == null
+                        && settings.delivery().minCopies() == 0
+                        && settings.delivery().stopOnFailure() == stopOnFailure)
+                .findFirst()
+                .orElseThrow();
+        return new Settings(
+                plain.clientId(),
+                plain.delivery(),
+                plain.batching(),
+                plain.partitioning(),
+                plain.metadata(),
+                plain.connections(),
+                spool);
     }
 
     private static Settings.Delivery delivery(SeededRandom random, long leastTimeoutNs) {

@@ -21,7 +21,7 @@ public final class SharedPlugins {
 
     private SharedPlugins() {}
 
-    static Plugins<byte[], byte[]> draw(SeededRandom random) {
+    public static Plugins<byte[], byte[]> draw(SeededRandom random) {
         return random.oneIn(8) ? PARTITIONING : PLAIN;
     }
 

@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.waybill.acceptance.support.Clusters;
 import dev.waybill.acceptance.support.FailureAssert;
+import dev.waybill.acceptance.support.LogCapture;
+import dev.waybill.acceptance.support.Stopwatch;
 import dev.waybill.acceptance.support.Topics;
 import dev.waybill.delivery.FlushReport;
 import dev.waybill.delivery.Outcome;
@@ -23,8 +25,11 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 
@@ -187,6 +192,52 @@ class SpoolTest extends WithSpool {
         assertThat(producer.drain(PATIENCE).written()).isEqualTo(accepted.size());
         assertThat(stored()).containsExactlyInAnyOrderElementsOf(accepted);
         written(producer.send(record("fits again")));
+    }
+
+    @Test
+    void aBacklogDrainsUnderALimitThatIsNowSmallerThanItIs() {
+        createTopic(1);
+        List<String> values = numbered(300, 10_000);
+        leaveBehind(records(values));
+
+        var producer = spooling("waybill.spool.max.bytes=1048576");
+
+        assertThat(producer.drain(PATIENCE)).isEqualTo(new FlushReport(300, 0, 0, 0));
+        assertThat(stored()).isEqualTo(values);
+        written(producer.send(record("fits again")));
+    }
+
+    @Test
+    void withStopOnFailureThePartitionWaitsUntilTheRecordFits() throws Exception {
+        createTopic(1, "max.message.bytes=2000");
+        List<String> values = List.of("a", "x".repeat(3_000), "b");
+        leaveBehind(records(values));
+
+        var producer = spooling("waybill.stop.on.failure=true");
+        awaitWaitingFor(producer, "MESSAGE_TOO_LARGE");
+        assertThat(stored()).containsExactly("a");
+
+        var raise = new AlterConfigOp(new ConfigEntry("max.message.bytes", "9000"), AlterConfigOp.OpType.SET);
+        kafka.admin()
+                .incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), List.of(raise)))
+                .all()
+                .get();
+        assertThat(producer.drain(PATIENCE)).isEqualTo(new FlushReport(3, 0, 0, 0));
+        assertThat(stored()).isEqualTo(values);
+    }
+
+    @Test
+    void itNeedsNoDnsAndLeavesAnOutagePromptlySayingWhatStays() {
+        try (var log = LogCapture.start()) {
+            var producer = spooling("bootstrap.servers=kafka.invalid:9092");
+            written(producer.send(record("a")));
+            awaitWaitingFor(producer, "kafka.invalid");
+
+            Stopwatch closing = Stopwatch.start();
+            producer.close();
+            closing.assertWithin(3_500);
+            assertThat(log.warnings("1 record(s) stay in the spool in " + dir)).hasSize(1);
+        }
     }
 
     @Test

@@ -20,7 +20,7 @@ public final class SpoolTopic {
     /** A batch becomes one frame on disk, and so is what one damaged byte can cost. */
     private static final int LARGEST_BATCH_BYTES = 256 << 10;
 
-    private static final int FEWEST_BATCHES_ON_DISK = 64;
+    private static final int FEWEST_BATCHES_ON_DISK = 128;
 
     private final String name;
     private final Settings settings;

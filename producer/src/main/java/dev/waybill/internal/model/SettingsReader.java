@@ -18,7 +18,7 @@ public final class SettingsReader {
     public static final String SPOOL_LISTENER = "waybill.spool.listener";
     public static final long DEFAULT_SPOOL_BYTES = 1 << 30;
 
-    private static final long SMALLEST_SPOOL_BYTES = 1 << 20;
+    public static final long SMALLEST_SPOOL_BYTES = 1 << 20;
     private static final String STOP_ON_FAILURE = "waybill.stop.on.failure";
     private static final String MIN_COPIES = "waybill.min.copies";
     private static final String CREATE_TOPICS = "waybill.create.topics";

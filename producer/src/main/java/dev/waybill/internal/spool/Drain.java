@@ -4,7 +4,6 @@ import dev.waybill.internal.spool.format.QueueId;
 import dev.waybill.internal.spool.log.Catalog;
 import dev.waybill.internal.spool.log.SpoolQueue;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -27,19 +26,19 @@ final class Drain {
     }
 
     boolean isDone() {
-        List<SpoolQueue> passed = marks.entrySet().stream()
-                .filter(mark -> mark.getKey().backlog().first() >= mark.getValue())
-                .map(Map.Entry::getKey)
-                .toList();
-        passed.forEach(marks::remove);
-        for (SpoolQueue left : passed) {
-            if (left.id().partition() == QueueId.UNPARTITIONED) {
+        while (!marks.isEmpty()) {
+            Map.Entry<SpoolQueue, Long> next = marks.entrySet().iterator().next();
+            QueueId id = next.getKey().id();
+            if (next.getKey().backlog().first() < next.getValue()) {
+                return false;
+            }
+            marks.remove(next.getKey());
+            if (id.partition() == QueueId.UNPARTITIONED) {
                 // Its records have only moved to their partitions' queues.
-                mark(queue ->
-                        queue.partition() >= 0 && queue.topic().equals(left.id().topic()));
+                mark(queue -> queue.partition() >= 0 && queue.topic().equals(id.topic()));
             }
         }
-        return marks.isEmpty();
+        return true;
     }
 
     private void mark(Predicate<QueueId> wanted) {

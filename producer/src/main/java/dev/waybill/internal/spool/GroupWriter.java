@@ -97,7 +97,9 @@ final class GroupWriter {
     long maintain(long nowNs) {
         long groupNs = Math.max(notBeforeNs, groupDueNs());
         if (nowNs >= groupNs) {
-            write(List.of(), cleaner.hasChosen());
+            if (cleaner.hasChosen() || !writeRecords(nowNs, false)) {
+                write(List.of(), cleaner.hasChosen());
+            }
             return nowNs;
         }
         long cleanNs = cleanIsDue ? nextCleanNs : Math.max(nextCleanNs, cleaner.nextNs());
@@ -113,7 +115,7 @@ final class GroupWriter {
             return 0;
         } else if (feeds.hasUnsynced()
                 || context.moves.values().stream().anyMatch(move -> space.fitsMoved(move.bytes()))) {
-            return lastRecordsNs + RIDE_ALONG_NS;
+            return Math.max(lastRecordsNs + RIDE_ALONG_NS, lingerUntilNs);
         }
         // Only a group that succeeds shows that a failure is over.
         return log.hasUnsaved() || failure != null
@@ -122,7 +124,9 @@ final class GroupWriter {
     }
 
     private boolean isPressed() {
-        return wantedBytes > 0 || context.moves.values().stream().anyMatch(move -> !space.fitsMoved(move.bytes()));
+        return wantedBytes > 0
+                || space.isLow()
+                || context.moves.values().stream().anyMatch(move -> !space.fitsMoved(move.bytes()));
     }
 
     /** Says whether senders must wait for room, fails those who have waited long enough, and returns when to look again. */
@@ -135,7 +139,7 @@ final class GroupWriter {
             context.entrance.setShortage(null);
             return nextBytes == 0 ? Nanos.NEVER : Math.max(lingerUntilNs, nowNs + SEAL_RETRY_NS);
         }
-        cleanIsDue |= wantedBytes == 0 || space.isDiskFull();
+        cleanIsDue |= wantedBytes == 0 || space.isLow();
         wantedBytes = Math.max(1, bytes);
         String shortage = describeShortage();
         context.entrance.setShortage(shortage);

@@ -134,7 +134,10 @@ public final class Spool {
         long nowNs = shared.clock.nanos();
         long feedsNs = feeds.work(nowNs);
         long nextNs = Math.min(feedsNs, writer.maintain(nowNs));
-        endDrains();
+        nextNs = Math.min(nextNs, context.reports.logSetAside(nowNs));
+        if (!drains.isEmpty()) {
+            endDrains();
+        }
         return wrote && !mailbox.isEmpty() ? nowNs : nextNs;
     }
 
@@ -155,6 +158,7 @@ public final class Spool {
         }
         context.intake.failAll(closed());
         context.runCommands();
+        long unused = context.reports.logSetAside(Nanos.NEVER);
         writer.close();
         release();
         long waiting = context.reports.waitingRecords();

@@ -14,7 +14,6 @@ import dev.waybill.internal.spool.log.SpoolLog;
 import dev.waybill.internal.spool.log.SpoolQueue;
 import dev.waybill.internal.spool.log.SpoolSnapshot;
 import dev.waybill.internal.support.Clock;
-import dev.waybill.internal.wire.batch.EncodedRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,11 +71,8 @@ public final class SpoolFolder {
     private static long export(
             Path folder, boolean setAside, BiConsumer<ProducerRecord<byte[], byte[]>, String> consumer)
             throws IOException {
-        Consumer<Frame.Records> unpack = frame -> {
-            for (EncodedRecords.Cursor record = frame.records().cursor(); record.next(); ) {
-                consumer.accept(frame.queue().toProducerRecord(record), frame.error());
-            }
-        };
+        Consumer<Frame.Records> unpack =
+                frame -> frame.toProducerRecords().forEach(record -> consumer.accept(record, frame.error()));
         try (SpoolSnapshot snapshot = snapshot(folder)) {
             for (SpoolStatus.Topic topic : topics(snapshot.catalog())) {
                 if (setAside) {
@@ -153,12 +149,14 @@ public final class SpoolFolder {
                 LocalDisk.readOnly(folder), FolderLock.holder(folder).isPresent());
     }
 
-    /** The owner's limit is not stored, and these changes only free space, so they run without one. */
     private static SpoolLog own(Path folder) throws IOException {
         checkIsSpool(folder);
         Disk disk = LocalDisk.own(folder);
         try {
-            return SpoolLog.forMaintenance(disk, new Random());
+            SpoolLog log = new SpoolLog(disk, SpoolLog.LAST_LIMIT, 0, new Random());
+            // These changes only free space, and must work on a full disk.
+            log.releaseReserve();
+            return log;
         } catch (IOException | RuntimeException failure) {
             disk.close();
             throw failure;

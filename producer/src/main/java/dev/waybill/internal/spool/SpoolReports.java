@@ -13,7 +13,6 @@ import dev.waybill.internal.spool.format.QueueId;
 import dev.waybill.internal.spool.log.SpoolLog;
 import dev.waybill.internal.spool.log.SpoolQueue;
 import dev.waybill.internal.support.Nanos;
-import dev.waybill.internal.wire.batch.EncodedRecords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,6 +46,8 @@ public final class SpoolReports {
     private final AtomicLong listenerBytes = new AtomicLong();
     private volatile long progressNs;
     private long quietUntilNs;
+    private long unloggedRecords;
+    private @Nullable String unloggedCause;
 
     @GuardedBy("this")
     private FlushReport lastTotals = new FlushReport(0, 0, 0, 0);
@@ -169,18 +170,25 @@ public final class SpoolReports {
 
     void setAside(Frame.Records frame) {
         setAside.addAndGet(frame.records().count());
-        if (shared.clock.nanos() >= quietUntilNs) {
-            quietUntilNs = shared.clock.nanos() + LOG_SPACING_NS;
-            LOG.error(
-                    "{} record(s) for topic {} are set aside in the spool in {}, {} so far in this run. See them with"
-                            + " `waybill spool export --rejected`. {}",
-                    frame.records().count(),
-                    frame.queue().topic(),
-                    log.location(),
-                    setAside.get(),
-                    frame.error());
-        }
+        unloggedRecords += frame.records().count();
+        unloggedCause =
+                unloggedCause != null ? unloggedCause : "topic " + frame.queue().topic() + ": " + frame.error();
         tell(frame, frame.end(), (heard, record, index) -> heard.onSetAside(record, frame.error()));
+    }
+
+    /** Logs the records that have been set aside, in a line a second at most. Returns when to call it again. */
+    long logSetAside(long nowNs) {
+        if (unloggedCause != null && nowNs >= quietUntilNs) {
+            LOG.error(
+                    "{} record(s) are set aside in the spool in {}, where `waybill spool export --rejected` shows them. The first was for {}",
+                    unloggedRecords,
+                    log.location(),
+                    unloggedCause);
+            quietUntilNs = shared.clock.nanos() + LOG_SPACING_NS;
+            unloggedRecords = 0;
+            unloggedCause = null;
+        }
+        return unloggedCause == null ? Nanos.NEVER : quietUntilNs;
     }
 
     /** Whether the listener has so much still to hear that no more should be delivered. */
@@ -200,10 +208,10 @@ public final class SpoolReports {
         long bytes = SpoolLog.costOf("", frame.records().bytes().remaining());
         listenerBytes.addAndGet(bytes);
         shared.callbacks.execute(() -> {
-            EncodedRecords.Cursor record = frame.records().cursor();
-            for (long index = frame.first(); index < end && record.next(); index++) {
+            List<ProducerRecord<byte[], byte[]>> records = frame.toProducerRecords();
+            for (int i = 0; i < records.size() && frame.first() + i < end; i++) {
                 try {
-                    event.tell(heard, frame.queue().toProducerRecord(record), index);
+                    event.tell(heard, records.get(i), frame.first() + i);
                 } catch (Throwable thrown) {
                     LOG.error("The spool's listener threw. The producer goes on.", thrown);
                 }

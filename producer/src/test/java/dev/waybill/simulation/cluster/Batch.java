@@ -23,6 +23,7 @@ record Batch(
         int lastSequence,
         boolean transactional,
         int bytes,
+        long maxTimestampMs,
         List<Integer> ids,
         List<Integer> invalid) {
     private static final ThreadLocal<BufferSupplier> BUFFERS = ThreadLocal.withInitial(BufferSupplier::create);
@@ -57,6 +58,7 @@ record Batch(
                 batch.lastSequence(),
                 batch.isTransactional(),
                 bytes.remaining(),
+                batch.maxTimestamp(),
                 ids,
                 invalid);
     }

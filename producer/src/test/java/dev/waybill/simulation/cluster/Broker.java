@@ -33,6 +33,10 @@ final class Broker {
         connections.add(connection);
     }
 
+    boolean hasWritesUnderWay() {
+        return connections.stream().anyMatch(Connection::hasWritesUnderWay);
+    }
+
     void stop() {
         up = false;
         connections.forEach(Connection::sever);

@@ -36,11 +36,14 @@ public final class Cluster {
     private final List<Log> logs = new ArrayList<>();
     private final List<View> history = new ArrayList<>();
     private final Coordinator coordinator;
+    private final Reading reading;
     private final boolean hidesSettings;
+    private boolean expectsStaleResends;
     private long nextProducerId = 100;
     private int newestRecordSeen = -1;
     private int batchesUnderWay;
     private boolean refusedForGood;
+    private boolean refusedForSize;
 
     public Cluster(World world) {
         this(world, null);
@@ -67,6 +70,7 @@ public final class Cluster {
                 : List.of("a", "b").subList(0, world.random().between(1, 2));
         topicNames.forEach(name -> create(name, false));
         coordinator = new Coordinator(world, this);
+        reading = new Reading(world, this);
         publish();
     }
 
@@ -104,6 +108,37 @@ public final class Cluster {
         return batchesUnderWay == 0 && partition != null && partition.skipSequences(producerId, epoch, from, to);
     }
 
+    public Reading reading() {
+        return reading;
+    }
+
+    /**
+     * Has brokers forget the producers whose last record is older than this, and says whether there was one. It does
+     * nothing while a request is on its way, since no client can know of a copy that lands after it has been forgotten.
+     */
+    public boolean expireProducers(long beforeMs) {
+        return brokers.stream().noneMatch(Broker::hasWritesUnderWay)
+                && partitions().stream()
+                                .filter(partition -> partition.expireProducers(beforeMs))
+                                .count()
+                        > 0;
+    }
+
+    /** Gives every topic at least so many partitions. */
+    public void growTopics(int partitions) {
+        topics.values().forEach(topic -> topic.addPartitions(partitions - topic.partitionCount()));
+        publish();
+    }
+
+    /** Says that the producer has lost its notes, and so may resend a batch that is long gone from the brokers' memory. */
+    public void expectStaleResends() {
+        expectsStaleResends = true;
+    }
+
+    boolean expectsStaleResends() {
+        return expectsStaleResends;
+    }
+
     public void restartBrokers() {
         brokers.forEach(Broker::stop);
         publish();
@@ -114,6 +149,15 @@ public final class Cluster {
     ApiVersions.Reply versions() {
         int level = coordinator.transactionVersion();
         return new ApiVersions.Reply(ErrorCode.NONE, release.ranges(), level == 0 ? -1 : level, level, 0);
+    }
+
+    /** Whether a batch has been too large for its topic. */
+    public boolean hasRefusedForSize() {
+        return refusedForSize;
+    }
+
+    void refuseForSize() {
+        refusedForSize = true;
     }
 
     void refuseForGood() {

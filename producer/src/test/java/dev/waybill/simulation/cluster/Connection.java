@@ -34,6 +34,7 @@ final class Connection {
     private final Deque<Runnable> inbound = new ArrayDeque<>();
 
     private final boolean knowsNoBrokers;
+    private int writesUnderWay;
     private boolean busy;
     private boolean severed;
     private long lastReplyNs;
@@ -51,10 +52,15 @@ final class Connection {
         if (!severed && world.injects(Fault.LOST_REQUEST)) {
             sever();
         }
+        writesUnderWay += batches.size();
         long arrivalNs = world.nowNs() + (straggles(request) ? straggle() : travelNs(Fault.LATE_REQUEST));
         long serviceNs = cluster.script == null || batches.isEmpty() ? 0 : cluster.script.serviceNs(batches);
         enqueue(() -> world.after(
                 Math.max(0, arrivalNs - world.nowNs()) + serviceNs, () -> serve(request, version, batches)));
+    }
+
+    boolean hasWritesUnderWay() {
+        return busy && !severed && writesUnderWay > 0;
     }
 
     /** The producer has ended its output, so the broker closes once it has served the rest. */
@@ -108,6 +114,7 @@ final class Connection {
         if (severed) {
             return;
         }
+        writesUnderWay -= batches.size();
         world.trace("%s serves %s from %s", broker, request.api(), link);
         if (link.isClosed() && CAN_FENCE.contains(request.api())) {
             cluster.coordinator().noteLateRequest();

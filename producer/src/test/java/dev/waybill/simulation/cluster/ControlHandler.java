@@ -25,8 +25,10 @@ import dev.waybill.internal.wire.AddPartitionsToTxn;
 import dev.waybill.internal.wire.DescribeConfigs;
 import dev.waybill.internal.wire.EndTxn;
 import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.internal.wire.Fetch;
 import dev.waybill.internal.wire.FindCoordinator;
 import dev.waybill.internal.wire.InitProducerId;
+import dev.waybill.internal.wire.ListOffsets;
 import dev.waybill.internal.wire.Metadata;
 import dev.waybill.internal.wire.Request;
 import dev.waybill.internal.wire.TxnOffsetCommit;
@@ -77,6 +79,8 @@ final class ControlHandler {
     Object handle(Request<?> request) {
         return switch (request.api()) {
             case METADATA -> metadata((Metadata.Call) request);
+            case FETCH -> cluster.reading().fetch(broker, (Fetch.Call) request, throttleMs);
+            case LIST_OFFSETS -> cluster.reading().listOffsets(broker, (ListOffsets.Call) request, throttleMs);
             case DESCRIBE_CONFIGS -> describeConfigs((DescribeConfigs.Call) request);
             case INIT_PRODUCER_ID -> init((InitProducerId.Call) request);
             case FIND_COORDINATOR -> findCoordinator((FindCoordinator.Call) request);

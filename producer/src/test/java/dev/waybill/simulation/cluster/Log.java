@@ -39,6 +39,9 @@ public final class Log {
     private final List<Stored> truncated = new ArrayList<>();
     private final Map<Long, ProducerState> producers = new HashMap<>();
     private final Set<Long> forgotten = new HashSet<>();
+    /** For each producer that has expired on its own, the items that it had by then. */
+    private final Map<Long, Integer> expiredAt = new HashMap<>();
+
     private int rememberedFrom;
     private int unguardedUpTo = -1;
     private long endOffset;
@@ -162,6 +165,28 @@ public final class Log {
         }
     }
 
+    /** Drops the state of each producer whose last batch is older than this, and says whether there was one. */
+    boolean expireProducers(long beforeMs) {
+        List<Long> expired = producers.keySet().stream()
+                .filter(id -> producers.get(id).recent.getLast().batch.maxTimestampMs() < beforeMs)
+                .toList();
+        for (long id : expired) {
+            producers.remove(id);
+            forgotten.add(id);
+            expiredAt.put(id, items.size());
+        }
+        return !expired.isEmpty();
+    }
+
+    /** The batches among the first so many items. */
+    List<Stored> batches(int size) {
+        return items.stream()
+                .limit(size)
+                .filter(Stored.class::isInstance)
+                .map(Stored.class::cast)
+                .toList();
+    }
+
     /** A broker that restarts reads the producer state from a snapshot, which has only each producer's last batch. */
     void rememberOnlyLastBatches() {
         for (ProducerState state : producers.values()) {
@@ -179,7 +204,11 @@ public final class Log {
             endOffset = lost.offset;
         }
         producers.clear();
-        items.subList(rememberedFrom, size).forEach(this::remember);
+        for (int i = rememberedFrom; i < size; i++) {
+            if (!(items.get(i) instanceof Stored stored && i < expiredAt.getOrDefault(stored.batch.producerId(), 0))) {
+                remember(items.get(i));
+            }
+        }
     }
 
     /** Sequence 0 is a fresh start, unless the numbers had come round to it in the topic that was deleted. */

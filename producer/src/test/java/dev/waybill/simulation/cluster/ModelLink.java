@@ -50,7 +50,9 @@ final class ModelLink implements Link {
 
     void connect(Endpoint endpoint, boolean confirmIdentity) {
         world.trace("%s dials %s", name, endpoint);
-        if (!world.injects(Fault.CONNECTION_HANGS)) {
+        if (cluster == null) {
+            world.after(World.MS, () -> fail(new NetworkException("no route to " + endpoint.address())));
+        } else if (!world.injects(Fault.CONNECTION_HANGS)) {
             long handshakeNs = cluster.script == null ? 0 : 2 * cluster.script.roundTripNs;
             world.after(handshakeNs + world.random().spanNs(3), () -> arrive(endpoint, confirmIdentity));
         }
@@ -211,7 +213,7 @@ final class ModelLink implements Link {
                     "A batch has the wrong transactional flag");
             Partition partition = cluster.partition(part.partition());
             world.check(
-                    partition == null || !partition.log.hasForgotten(batch),
+                    partition == null || cluster.expectsStaleResends() || !partition.log.hasForgotten(batch),
                     "The broker has forgotten %s by the time of its retry",
                     batch);
             cluster.departed(batch);

@@ -21,6 +21,7 @@ public final class ModelNetwork implements Network {
     /**
      * Joins a producer to the cluster.
      *
+     * @param cluster null if every connection is refused
      * @param onNetworkThread hands one event to the engine, as the real loop would
      */
     public ModelNetwork(World world, Cluster cluster, Consumer<Runnable> onNetworkThread) {

@@ -100,6 +100,16 @@ final class Partition {
         log.forgetProducers();
     }
 
+    /** What readers can see. */
+    List<Log.Stored> committed() {
+        return log.batches(replicated);
+    }
+
+    boolean expireProducers(long beforeMs) {
+        catchUp();
+        return log.expireProducers(beforeMs);
+    }
+
     void setFollowersBehind(boolean behind) {
         followersBehind = behind;
         adjustToBrokers();

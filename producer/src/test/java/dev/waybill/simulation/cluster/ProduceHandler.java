@@ -139,6 +139,7 @@ final class ProduceHandler {
         if (error == NONE
                 && batch.bytes() > cluster.topic(part.partition().topic()).maxBatchBytes()) {
             error = MESSAGE_TOO_LARGE;
+            cluster.refuseForSize();
         }
         if (error != NONE) {
             answer(index, error, -1, List.of());

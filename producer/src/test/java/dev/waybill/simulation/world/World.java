@@ -68,7 +68,8 @@ public final class World {
         long deadlineNs = nowNs + timeoutNs;
         while (!condition.getAsBoolean()) {
             boolean timeIsUp = events.isEmpty() || events.peek().atNs > deadlineNs;
-            nowNs = timeIsUp ? deadlineNs : events.peek().atNs;
+            // An event that waits in its turn, as a sync does, may have taken the time past the deadline.
+            nowNs = Math.max(nowNs, timeIsUp ? deadlineNs : events.peek().atNs);
             check(nowNs < HORIZON_NS, "A call never returns");
             if (timeIsUp) {
                 return;
@@ -92,6 +93,11 @@ public final class World {
     private void runNext() {
         events.remove().action.run();
         check(scheduled < MOST_EVENTS, "The producer is busy and gets nowhere");
+    }
+
+    /** Keeps these faults out of the run. */
+    public void disable(Set<Fault> faults) {
+        odds.keySet().removeAll(faults);
     }
 
     public Set<Fault> enabledFaults() {

@@ -47,6 +47,11 @@ final class LogSearch {
         this.listener = listener;
     }
 
+    /** The offset before which everything has been seen or is gone. */
+    long position() {
+        return next;
+    }
+
     boolean isFinished() {
         return finished;
     }

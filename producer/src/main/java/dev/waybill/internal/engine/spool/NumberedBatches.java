@@ -38,6 +38,9 @@ final class NumberedBatches {
         private boolean inDoubt;
         private boolean reported;
 
+        /** Where the broker put a resend, while the log before that is still to be searched for a first copy; else -1. */
+        private long resentAt = -1;
+
         private Batch(NumberedBatch numbers, boolean inDoubt) {
             this.numbers = numbers;
             this.inDoubt = inDoubt;
@@ -155,6 +158,10 @@ final class NumberedBatches {
         if (refusal == null && skipped < batches.size() && batches.get(skipped).damaged) {
             refuse(Refusal.ofNumbers(ErrorCode.NONE));
         }
+        if (search != null && search.isFinished() && batches.get(0).resentAt >= 0) {
+            sending(nowMs);
+            deliverUpTo(0, batches.get(0).resentAt);
+        }
         if (batches.isEmpty() || !batches.get(0).inDoubt || (refusal == null && ageMs(nowMs) < SEARCH_AFTER_MS)) {
             return null;
         }
@@ -177,6 +184,11 @@ final class NumberedBatches {
     boolean found(Fetch.BatchHeader header) {
         for (int i = 0; i < batches.size(); i++) {
             if (batches.get(i).isAt(header)) {
+                if (header.baseOffset() < batches.get(i).resentAt) {
+                    report(
+                            batches.subList(i, i + 1),
+                            "an earlier attempt arrived late, and the broker forgot it before the resend");
+                }
                 deliverUpTo(i, header.baseOffset());
                 return true;
             }
@@ -236,9 +248,15 @@ final class NumberedBatches {
 
     /** The {@link #next} batch is in the log, at this offset or -1. */
     void acknowledged(long offset) {
-        // If the first is not in the log, no later one has been sent.
+        Batch first = batches.get(0);
         if (search != null && search.isFinished() && search.obstacle() == null) {
-            batches.forEach(batch -> batch.inDoubt &= batch.reported);
+            // The first was not in the log, so no later one has been sent.
+            batches.forEach(batch -> batch.inDoubt &= batch.reported || batch == first);
+            if (offset > search.position() && first.inDoubt) {
+                first.resentAt = offset;
+                search.reopen();
+                return;
+            }
         }
         deliverUpTo(skipped, offset);
     }

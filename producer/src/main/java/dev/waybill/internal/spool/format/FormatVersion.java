@@ -14,7 +14,7 @@ public final class FormatVersion {
     /** Says whether a folder of these files is a spool yet, and throws if it is one of another version. */
     public static boolean isSpool(List<String> files) throws IOException {
         for (String name : files) {
-            if (name.matches(PREFIX + "[0-9]+") && !name.equals(CURRENT)) {
+            if (name.startsWith(PREFIX) && !name.equals(CURRENT) && name.matches(PREFIX + "[0-9]+")) {
                 throw new IOException("it has the newer format " + name + ", and this release reads only " + CURRENT
                         + ". Nothing was changed: open it with the release that wrote it");
             }

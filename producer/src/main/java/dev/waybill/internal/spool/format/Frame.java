@@ -1,7 +1,9 @@
 package dev.waybill.internal.spool.format;
 
 import dev.waybill.internal.wire.batch.EncodedRecords;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** What a segment file is a sequence of. */
 public sealed interface Frame {
@@ -10,9 +12,10 @@ public sealed interface Frame {
      *
      * @param previous the number of the newest earlier segment that holds anything, or -1. Those in between are void
      * @param previousLength how much of that segment was synced, or -1 if it ends with a summary
+     * @param maxBytes the limit under which the spool was filled
      * @param clusterId empty until a cluster has been reached
      */
-    record Start(long previous, int previousLength, String clusterId) implements Frame {}
+    record Start(long previous, int previousLength, long maxBytes, String clusterId) implements Frame {}
 
     /**
      * Consecutive records of one queue.
@@ -23,6 +26,16 @@ public sealed interface Frame {
     record Records(QueueId queue, long first, long acceptedMs, String error, EncodedRecords records) implements Frame {
         public long end() {
             return first + records.count();
+        }
+
+        /** Copies the records out. */
+        public List<ProducerRecord<byte[], byte[]>> toProducerRecords() {
+            List<ProducerRecord<byte[], byte[]>> copies = new ArrayList<>();
+            for (EncodedRecords.Cursor record = records.cursor(); record.next(); ) {
+                int partition = queue.partition() < 0 ? record.offsetDelta() : queue.partition();
+                copies.add(record.copy().toProducerRecord(queue.topic(), partition));
+            }
+            return copies;
         }
 
         /** The same, valid after its reader has gone on. */

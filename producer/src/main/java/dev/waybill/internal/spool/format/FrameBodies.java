@@ -37,7 +37,7 @@ public final class FrameBodies {
         } else if (frame instanceof Frame.Progress progress) {
             body = sizeOf(progress.queue()) + 44 + progress.numbered().size() * NUMBERED_BYTES;
         } else if (frame instanceof Frame.Start start) {
-            body = Long.BYTES + Integer.BYTES + sizeOf(start.clusterId());
+            body = 20 + sizeOf(start.clusterId());
         } else if (frame instanceof Frame.Index index) {
             body = index.frames().size() * FrameIndex.ENTRY_BYTES;
         } else if (frame instanceof Frame.Extent extent) {
@@ -77,7 +77,9 @@ public final class FrameBodies {
             write(progress, out);
             return PROGRESS;
         } else if (frame instanceof Frame.Start start) {
-            write(start.clusterId(), out.putLong(start.previous()).putInt(start.previousLength()));
+            write(
+                    start.clusterId(),
+                    out.putLong(start.previous()).putInt(start.previousLength()).putLong(start.maxBytes()));
             return START;
         } else if (frame instanceof Frame.Index index) {
             index.frames().writeTo(out);
@@ -116,7 +118,7 @@ public final class FrameBodies {
     static @Nullable Frame read(byte type, ByteBuffer in) {
         try {
             Frame frame = switch (type) {
-                case START -> new Frame.Start(in.getLong(), in.getInt(), text(in));
+                case START -> new Frame.Start(in.getLong(), in.getInt(), recordIndex(in), text(in));
                 case RECORDS -> records(in);
                 case PROGRESS -> progress(in);
                 case COMMIT -> new Frame.Commit(natural(in));

@@ -1,7 +1,5 @@
 package dev.waybill.internal.spool.format;
 
-import dev.waybill.internal.wire.batch.EncodedRecords;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -21,11 +19,6 @@ public record QueueId(String topic, int partition) {
 
     public TopicPartition topicPartition() {
         return new TopicPartition(topic, partition);
-    }
-
-    /** A copy of one of this queue's records. */
-    public ProducerRecord<byte[], byte[]> toProducerRecord(EncodedRecords.Cursor record) {
-        return record.copy().toProducerRecord(topic, partition < 0 ? record.offsetDelta() : partition);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,17 @@ public final class Catalog {
     private final Map<QueueId, SpoolQueue> queues =
             new ConcurrentSkipListMap<>(Comparator.comparing(QueueId::topic).thenComparingInt(QueueId::partition));
 
+    private final Map<QueueId, SpoolQueue> byId = new HashMap<>();
+
     private volatile String clusterId = "";
     private long generation;
 
     public SpoolQueue queue(QueueId id) {
-        return queues.computeIfAbsent(id, SpoolQueue::new);
+        return byId.computeIfAbsent(id, unused -> queues.computeIfAbsent(id, SpoolQueue::new));
+    }
+
+    int queueCount() {
+        return byId.size();
     }
 
     public Collection<SpoolQueue> queues() {

@@ -136,15 +136,14 @@ public final class Cleaner {
             segment.unchangedSinceNs = nowNs;
         }
         if (segment.failed) {
-            return log.space().fitsMoved(segment.liveBytes);
+            return log.space().fitsCopied(segment.liveBytes);
         }
         double garbage = (double) segment.garbageBytes() / segment.length;
-        if (garbage < (pressed ? 1 / 8.0 : 1 / 2.0)
-                || segment.liveBytes > log.space().freeBytes()) {
+        if (garbage < (pressed ? 1 / 8.0 : 1 / 2.0) || !log.space().fitsCopied(segment.liveBytes)) {
             return false;
         }
         long idleNs = segment.unchangedSinceNs + IDLE_NS;
         nextNs = Math.min(nextNs, Math.max(idleNs, nowNs + 1));
-        return nowNs >= idleNs || (pressed && garbage >= 3 / 4.0);
+        return nowNs >= idleNs || (pressed && (garbage >= 3 / 4.0 || log.space().isLow()));
     }
 }

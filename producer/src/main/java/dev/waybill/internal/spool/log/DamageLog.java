@@ -3,9 +3,9 @@ package dev.waybill.internal.spool.log;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.disk.DiskFile;
 import java.io.IOException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -19,7 +19,9 @@ public final class DamageLog {
 
     private final Disk disk;
     private final LongSupplier roomBytes;
-    private final Set<String> kept = new HashSet<>();
+    /** The size of each copy. A crash may have cut one short. */
+    private final Map<String, Long> kept = new HashMap<>();
+
     private final AtomicLong keptBytes = new AtomicLong();
     private final AtomicLong damagedBytes = new AtomicLong();
     private final AtomicLong lostRecords = new AtomicLong();
@@ -31,7 +33,7 @@ public final class DamageLog {
         for (String name : files) {
             if (name.endsWith(SUFFIX)) {
                 try (DiskFile file = disk.open(name)) {
-                    kept.add(name);
+                    kept.put(name, file.size());
                     keptBytes.addAndGet(file.size());
                 }
             }
@@ -56,7 +58,7 @@ public final class DamageLog {
     /** Reports bytes that cannot be read. {@code records} is how many the catalog had there. */
     void report(Segment segment, int from, int to, long records) {
         String copy = segment.name + "." + from + SUFFIX;
-        boolean isNews = !kept.contains(copy);
+        boolean isNews = kept.getOrDefault(copy, 0L) < Math.max(1, to - from);
         lostRecords.addAndGet(records);
         damagedBytes.addAndGet(isNews ? Math.max(1, to - from) : 0);
         LOG.error(
@@ -85,7 +87,9 @@ public final class DamageLog {
                 target.write(position - from, bytes, 0, length);
             }
             target.sync();
-            return kept.add(copy);
+            disk.syncFolder();
+            kept.put(copy, (long) to - from);
+            return true;
         } catch (IOException failure) {
             LOG.warn("Could not write {} in {}: {}", copy, disk.location(), failure.toString());
             return false;

@@ -4,9 +4,11 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.disk.DiskFile;
 import dev.waybill.internal.spool.format.Frame;
+import dev.waybill.internal.spool.format.FrameHeader;
 import dev.waybill.internal.spool.format.QueueId;
 import dev.waybill.internal.spool.format.SegmentName;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,7 +32,7 @@ final class Recovery {
     private final Set<QueueId> withProgress = new HashSet<>();
     private final Set<QueueId> withSureProgress = new HashSet<>();
     private boolean progressMayBeLost;
-    private boolean clusterIsKnown;
+    private Frame.@Nullable Start newestStart;
 
     /** Reads the segments among these files, and changes nothing. */
     Recovery(Disk disk, List<String> files) throws IOException {
@@ -58,6 +60,11 @@ final class Recovery {
         catalog.setGeneration(Generations.of(highestEnd) + 1);
     }
 
+    /** The limit under which the spool was filled, or 0 if that is not known. */
+    long maxBytes() {
+        return newestStart == null ? 0 : newestStart.maxBytes();
+    }
+
     Catalog catalog() {
         return catalog;
     }
@@ -71,8 +78,8 @@ final class Recovery {
         }
         segment.length = contents.length;
         segment.sealed = contents.sealed;
-        if (!clusterIsKnown && contents.start != null) {
-            clusterIsKnown = true;
+        if (newestStart == null && contents.start != null) {
+            newestStart = contents.start;
             catalog.setClusterId(contents.start.clusterId());
         }
         if (!contents.sealed) {
@@ -131,12 +138,32 @@ final class Recovery {
             Segment segment = contents.segment;
             try (DiskFile file = disk.open(segment.name.toString())) {
                 rewrite(file, contents.syncedLength, contents.length);
-                file.truncate(contents.length);
+                if (!contents.tailIsEvidence) {
+                    file.truncate(contents.length);
+                    segment.fileBytes = contents.length;
+                }
                 file.sync();
-                segment.fileBytes = contents.length;
+                if (!contents.tailIsEvidence && contents.length > 0 && !contents.endsConfirmed) {
+                    confirm(segment, file, !contents.damage.isEmpty());
+                }
             }
         }
         disk.syncFolder();
+    }
+
+    /** Adds an empty group, so that a bad spot in the last one is known for damage even when the next segment is gone. */
+    private static void confirm(Segment segment, DiskFile file, boolean needed) throws IOException {
+        byte[] marker = new byte[FrameHeader.MARKER_BYTES];
+        FrameHeader.encode(new Frame.Commit(segment.length), segment.name, segment.length, ByteBuffer.wrap(marker));
+        segment.fileBytes += marker.length;
+        try {
+            file.write(segment.length, marker, 0, marker.length);
+        } catch (IOException noRoom) {
+            if (needed) {
+                throw noRoom;
+            }
+        }
+        file.sync();
     }
 
     /** After a sync that failed unheard, the kernel takes these pages for clean, and another sync would skip them. */

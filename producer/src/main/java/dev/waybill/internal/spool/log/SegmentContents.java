@@ -39,6 +39,12 @@ final class SegmentContents {
     Frame.@Nullable Start start;
     boolean sealed;
 
+    /** Whether the last whole group is an empty one. */
+    boolean endsConfirmed;
+
+    /** Whether what follows {@link #length} is the only proof that a bad spot before it is damage and not a tear. */
+    boolean tailIsEvidence;
+
     /** The end of the last whole group. Whatever follows is a torn tail. */
     int length;
 
@@ -109,6 +115,7 @@ final class SegmentContents {
             if (span.frame() instanceof Frame.Commit commit && commit.groupStart() <= position) {
                 syncedLength = Math.max(syncedLength, commit.groupStart());
                 length = Math.max(length, badUpTo <= syncedLength ? span.end() : syncedLength);
+                endsConfirmed = length == span.end() ? commit.groupStart() == position : endsConfirmed;
                 while (!pending.isEmpty() && pending.getFirst().position() < length) {
                     take(pending.removeFirst());
                 }
@@ -127,7 +134,9 @@ final class SegmentContents {
             }
             length = limit;
             syncedLength = limit;
+            endsConfirmed = false;
         }
+        tailIsEvidence = knownLength < 0 && !damage.isEmpty();
     }
 
     private void take(Found found) {

@@ -1,9 +1,11 @@
 package dev.waybill.internal.spool.log;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.format.FormatVersion;
 import dev.waybill.internal.spool.format.Frame;
+import dev.waybill.internal.spool.format.FrameBodies;
 import dev.waybill.internal.spool.format.SegmentName;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,10 +25,12 @@ import org.slf4j.LoggerFactory;
  * or not at all, and the catalog shows its records only once it is synced.
  */
 public final class SpoolLog implements Closeable {
+    /** Stands for the limit that the spool had when it was last written. */
+    public static final long LAST_LIMIT = 0;
+
     private static final Logger LOG = LoggerFactory.getLogger(SpoolLog.class);
     private static final int BUFFER_BYTES = 384 << 10;
     private static final int PADDING_BYTES = 256 << 10;
-    private static final long MAINTENANCE_BYTES = 1L << 60;
 
     /** A frame's header and fields, its entry in an index, and its group's two commits. */
     private static final int FRAME_BYTES = 128;
@@ -57,6 +61,7 @@ public final class SpoolLog implements Closeable {
     /**
      * Opens the spool in a folder that the caller owns, or starts one there.
      *
+     * @param maxBytes all that it may take, or {@link #LAST_LIMIT}
      * @param recentBytes how much of what was written last is kept in memory
      */
     public SpoolLog(Disk disk, long maxBytes, int recentBytes, Random random) throws IOException {
@@ -69,8 +74,11 @@ public final class SpoolLog implements Closeable {
         this.disk = disk;
         this.random = random;
         this.catalog = recovery.catalog();
-        this.space = new Space(disk, maxBytes);
-        this.damage = new DamageLog(disk, files, space::freeBytes);
+        long lastLimit = recovery.maxBytes() < SettingsReader.SMALLEST_SPOOL_BYTES
+                ? SettingsReader.DEFAULT_SPOOL_BYTES
+                : recovery.maxBytes();
+        this.space = new Space(disk, maxBytes == LAST_LIMIT ? lastLimit : maxBytes, recovery.maxBytes());
+        this.damage = new DamageLog(disk, files, space::spareBytes);
         this.recent = new RecentBytes(recentBytes);
         this.reader = new RecordReader(disk, recent, damage);
         this.buffer = new byte[Math.min(BUFFER_BYTES, space.segmentBytes())];
@@ -89,14 +97,7 @@ public final class SpoolLog implements Closeable {
         measure();
     }
 
-    /** Opens a spool to take records out of it. Its owner's limit is not stored, so only the disk sets one. */
-    public static SpoolLog forMaintenance(Disk disk, Random random) throws IOException {
-        SpoolLog log = new SpoolLog(disk, MAINTENANCE_BYTES, 0, random);
-        log.space.releaseReserve();
-        return log;
-    }
-
-    /** Readies it for new records. */
+    /** Takes over the reserve file, or makes one. */
     public void reserve() throws IOException {
         space.adoptReserve(disk.list());
     }
@@ -151,6 +152,7 @@ public final class SpoolLog implements Closeable {
 
     /** Starts a group. If this or what follows up to {@link #commit} throws, call {@link #abort}. */
     public void begin() throws IOException {
+        space.prepareFor(0);
         if (writer == null) {
             Segment segment = new Segment(new SegmentName(nextNumber, random.nextInt()));
             writer =
@@ -166,9 +168,10 @@ public final class SpoolLog implements Closeable {
     public void append(Frame.Records records) throws IOException {
         SegmentWriter head = Objects.requireNonNull(writer);
         int position = head.position();
+        space.prepareFor(FrameBodies.sizeOf(records));
         head.append(records);
         placed.add(Placement.of(records, position, head.position()));
-        space.setOpen(head.position());
+        setOpenBytes(head.position());
     }
 
     /** Takes records out of a queue if, and only if, this group counts. */
@@ -211,7 +214,7 @@ public final class SpoolLog implements Closeable {
         try {
             if (writer != null) {
                 writer.cutBack();
-                space.setOpen(writer.position());
+                setOpenBytes(writer.position());
             }
             return true;
         } catch (IOException failure) {
@@ -252,7 +255,7 @@ public final class SpoolLog implements Closeable {
         } catch (IOException noRoom) {
             abort();
         }
-        space.setOpen(writer == null ? 0 : head.position());
+        setOpenBytes(writer == null ? 0 : head.position());
         diskBytes = closedBytes + (writer == null ? 0 : head.segment.fileBytes);
         if (segmentRoom() <= 0) {
             roll();
@@ -288,7 +291,7 @@ public final class SpoolLog implements Closeable {
         }
         try {
             try {
-                if (seal && head.syncedLength() > 0 && head.summaryBytes() <= space.freeBytes()) {
+                if (seal && head.syncedLength() > 0 && head.summaryBytes() <= space.spareBytes()) {
                     head.seal(start());
                 }
             } finally {
@@ -323,7 +326,7 @@ public final class SpoolLog implements Closeable {
     }
 
     private Frame.Start start() {
-        return new Frame.Start(previous, previousLength, catalog.clusterId());
+        return new Frame.Start(previous, previousLength, space.ceilingBytes(), catalog.clusterId());
     }
 
     @Nullable
@@ -345,6 +348,10 @@ public final class SpoolLog implements Closeable {
         measure();
     }
 
+    private void setOpenBytes(long bytes) {
+        space.setOpen(bytes, catalog.queueCount());
+    }
+
     private void measure() {
         Segment open = openSegment();
         long largest = 0;
@@ -354,7 +361,7 @@ public final class SpoolLog implements Closeable {
             largest = Math.max(largest, segment.liveBytes);
         }
         space.setClosed(closedBytes, largest);
-        space.setOpen(open == null ? 0 : open.length);
+        setOpenBytes(open == null ? 0 : open.length);
         diskBytes = closedBytes + (open == null ? 0 : open.fileBytes);
     }
 
