@@ -64,6 +64,19 @@ class SettingsReaderTest {
     }
 
     @Test
+    void aSpoolRefusesWhatWouldBreakItsPromise() {
+        assertThatThrownBy(() -> read(Map.of("waybill.spool.dir", "spool", "transactional.id", "loader")))
+                .hasMessageContaining("a transaction needs Kafka");
+        assertThatThrownBy(() -> read(Map.of("waybill.spool.dir", "spool", "acks", "1")))
+                .hasMessageContaining("needs idempotence");
+        assertThatThrownBy(() -> read(Map.of("waybill.spool.dir", " "))).hasMessageContaining("is empty");
+        assertThatThrownBy(() -> read(Map.of("waybill.spool.dir", "spool", "waybill.spool.max.bytes", 1_000)))
+                .hasMessageContaining("at least 1048576");
+        assertThatThrownBy(() -> read(Map.of("waybill.spool.max.bytes", 1 << 30)))
+                .hasMessageContaining("no effect without waybill.spool.dir");
+    }
+
+    @Test
     void promisesThatOtherSettingsWouldBreakAreRefused() {
         assertThatThrownBy(() -> read(Map.of("waybill.stop.on.failure", "true", "retries", 0)))
                 .hasMessageContaining("needs idempotence");

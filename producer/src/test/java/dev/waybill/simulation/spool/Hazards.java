@@ -11,12 +11,14 @@ final class Hazards {
     private final Set<Hazard> enabled = EnumSet.noneOf(Hazard.class);
     private final Set<Hazard> happened = EnumSet.noneOf(Hazard.class);
 
-    Hazards(World world) {
+    /** Enables a few of the seed's choosing, and {@code certain} ones. */
+    Hazards(World world, Set<Hazard> certain) {
         this.world = world;
         int rarity = world.random().pick(2, 2, 3, 6);
         Stream.of(Hazard.values())
                 .filter(unused -> world.random().oneIn(rarity))
                 .forEach(enabled::add);
+        enabled.addAll(certain);
     }
 
     boolean isEnabled(Hazard hazard) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Shows that the simulation can fail: it compiles the spool with one mistake at a time, and expects a seed to find it. */
 @Tag("slow")
 class PlantedMistakesTest {
-    private static final int SEEDS = 5_000;
+    private static final int SEEDS = 2_000;
 
     /** Where the mistake goes, what it replaces with what, and a pattern for the violations that it leads to. */
     enum Mistake {
@@ -101,7 +101,7 @@ class PlantedMistakesTest {
                 .loadClass(SpoolSimulation.class.getName())
                 .getDeclaredConstructor(long.class, Consumer.class);
         simulation.setAccessible(true);
-        for (long seed = 0; seed < SEEDS; seed++) {
+        for (long seed = 0; seed < SEEDS; seed = seed < 0 ? -seed : -seed - 1) {
             Throwable thrown = catchThrowable(((Runnable) simulation.newInstance(seed, null))::run);
             if (thrown instanceof AssertionError
                     && Pattern.compile(mistake.violation)
@@ -111,7 +111,7 @@ class PlantedMistakesTest {
                 return;
             }
         }
-        throw new AssertionError(mistake + " passes " + SEEDS + " seeds");
+        throw new AssertionError(mistake + " passes " + 2 * SEEDS + " seeds");
     }
 
     /** Loads the project's classes anew, and those in the folder in place of the real ones. */

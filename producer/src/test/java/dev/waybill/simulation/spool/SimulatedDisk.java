@@ -77,6 +77,10 @@ final class SimulatedDisk {
     /** One process's view. Once that has died, every call throws {@link Crash}. */
     final class Mount implements Disk {
         private final Set<SimulatedFile> failed = new HashSet<>();
+        int syncs;
+        long bytesRead;
+        long bytesWritten;
+
         private int changesLeft = Integer.MAX_VALUE;
         private Hazard cause;
         private boolean running;
@@ -188,6 +192,7 @@ final class SimulatedDisk {
                 if (running) {
                     failSometimes(Hazard.FAILED_READ);
                 }
+                bytesRead += length;
                 file.read(position, to, offset, length);
             }
 
@@ -198,6 +203,7 @@ final class SimulatedDisk {
                         0, Math.min(length, file.size() - position + Math.min(freeBytes(), Integer.MAX_VALUE)));
                 boolean fails = !dead && (changesLeft == 0 || hazards.strikes(Hazard.FAILED_WRITE, 60));
                 if (!dead) {
+                    bytesWritten += length;
                     file.write((int) position, from, offset, fails ? random.between(0, fits) : fits);
                 }
                 change(world.isTracing() ? "write " + length + " at " + position + " of" : "", name);
@@ -222,6 +228,7 @@ final class SimulatedDisk {
                     world.pause(hazards.strikes(Hazard.DISK_HANGS, 40) ? random.spanNs(4_000) : random.spanNs(3));
                 }
                 change("sync", name);
+                syncs++;
                 if (hazards.strikes(Hazard.FAILED_SYNC, 25)) {
                     failed.add(file);
                     file.failSync(random);

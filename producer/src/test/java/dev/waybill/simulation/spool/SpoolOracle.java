@@ -109,13 +109,13 @@ final class SpoolOracle implements SpoolListener {
         Set<Integer> aside = setAside.stream().map(SpoolOracle::idOf).collect(Collectors.toSet());
         Set<Place> places = new HashSet<>();
         Map<String, Long> duplicates = new HashMap<>();
+        Map<Integer, Long> logsWith = cluster.logs().stream()
+                .flatMap(log -> ownEntries(log).stream().map(Entry::id).distinct())
+                .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+        Set<Integer> inLiveLogs = new HashSet<>();
         for (Log log : cluster.logs()) {
-            List<Entry> entries = log.entries().stream()
-                    .filter(entry ->
-                            entry.visibility() == Entry.Visibility.VISIBLE && entry.id() != Reading.FOREIGN_RECORD)
-                    .toList();
-            Set<Integer> inEarlierTopic = places.stream().map(Place::id).collect(Collectors.toSet());
-            Set<Integer> here = new HashSet<>();
+            List<Entry> entries = ownEntries(log);
+            Set<Integer> here = log.isDeleted() ? new HashSet<>() : inLiveLogs;
             int newest = -1;
             for (Entry entry : entries) {
                 Sent record = sent.get(entry.id());
@@ -123,7 +123,8 @@ final class SpoolOracle implements SpoolListener {
                 checkPlace(record, entry);
                 if (!here.add(entry.id())) {
                     duplicates.merge(log.name().topic(), 1L, Long::sum);
-                } else if (record.accepted && !aside.contains(entry.id()) && !inEarlierTopic.contains(entry.id())) {
+                } else if (record.accepted && !aside.contains(entry.id()) && logsWith.get(entry.id()) == 1) {
+                    // A second copy, in a re-created topic or in another partition, has no place in the order.
                     world.check(entry.id() > newest, "Record %d at %s was overtaken by %d", entry.id(), entry, newest);
                     newest = entry.id();
                 }
@@ -133,6 +134,12 @@ final class SpoolOracle implements SpoolListener {
         checkNoneLost(places.stream().map(Place::id).collect(Collectors.toSet()), aside, flips);
         setAside.forEach(this::checkSetAside);
         checkDuplicates(duplicates, provable);
+    }
+
+    private static List<Entry> ownEntries(Log log) {
+        return log.entries().stream()
+                .filter(entry -> entry.visibility() == Entry.Visibility.VISIBLE && entry.id() != Reading.FOREIGN_RECORD)
+                .toList();
     }
 
     private void checkPlace(Sent record, Entry entry) {

@@ -41,6 +41,10 @@ final class SpoolSimulation implements Runnable {
     private static final Set<Fault> REFUSE_OR_REPLACE =
             EnumSet.of(Fault.TOPIC_RECREATED, Fault.BATCH_REFUSED, Fault.SIZE_LIMIT_LOWERED);
 
+    private static final Set<Hazard> FORGET_PRODUCERS =
+            EnumSet.of(Hazard.OLD_TIMESTAMPS, Hazard.LONG_DOWNTIME, Hazard.PRODUCERS_EXPIRE, Hazard.OTHER_WRITERS);
+
+    private final boolean dwellsOnDoubt;
     private final World world;
     private final SeededRandom random;
     private final Hazards hazards;
@@ -54,13 +58,17 @@ final class SpoolSimulation implements Runnable {
     private final long expirationMs;
     private long skippedMs;
 
-    /** Sets up the schedule for a seed. The trace may be null. */
+    /**
+     * Sets up the schedule for a seed. A negative one dwells on old batches in doubt, which chance alone brings about too
+     * seldom. The trace may be null.
+     */
     SpoolSimulation(long seed, Consumer<String> trace) {
-        world = new World(seed, Set.of(), trace);
+        dwellsOnDoubt = seed < 0;
+        world = new World(seed, dwellsOnDoubt ? Set.of(Fault.LOST_REPLY, Fault.STRAGGLER) : Set.of(), trace);
         random = world.random();
         // Here a broker's word on sequence numbers is true, and it forgets producers by their records' timestamps.
         world.disable(EnumSet.of(Fault.SEQUENCE_ERROR, Fault.PRODUCER_STATE_EXPIRES, Fault.RIVAL_PRODUCER));
-        hazards = new Hazards(world);
+        hazards = new Hazards(world, dwellsOnDoubt ? FORGET_PRODUCERS : Set.of());
         world.trace("seed %d, with %s and %s", seed, world.enabledFaults(), hazards);
         cluster = new Cluster(world);
         spool = new Settings.Spool(Path.of("simulated"), random.oneIn(16) ? 1 << 20 : 192 << 10);
@@ -133,7 +141,7 @@ final class SpoolSimulation implements Runnable {
         }
         SpoolProcess process;
         try {
-            process = start(mount, hazards.strikes(Hazard.OUTAGE, 2));
+            process = start(mount, !dwellsOnDoubt && hazards.strikes(Hazard.OUTAGE, 2));
         } catch (Crash | UncheckedIOException notStarted) {
             world.trace("the process does not start: %s", notStarted);
             return;
@@ -198,6 +206,9 @@ final class SpoolSimulation implements Runnable {
         world.pause(random.spanNs(random.pick(1, 100, 3_000)));
         if (hazards.strikes(Hazard.BROKERS_RESTART, 2)) {
             cluster.restartBrokers();
+        }
+        if (dwellsOnDoubt) {
+            cluster.reading().appendForeignRecords();
         }
         ageLogs();
     }

@@ -26,7 +26,7 @@ class SpoolSimulationTest {
             new SpoolSimulation(replayed, System.out::println).run();
             return;
         }
-        long first = Long.getLong("firstSeed", 0);
+        long first = Long.getLong("firstSeed", -100);
         long seeds = Long.getLong("seeds", 400);
         Map<String, Long> tally = new TreeMap<>();
         List<String> violations = new ArrayList<>();
@@ -42,7 +42,6 @@ class SpoolSimulationTest {
             accepted += simulation.acceptedRecords();
         }
         System.out.println(seeds + " seeds, " + accepted + " records accepted. Seeds with each: " + tally);
-        violations.forEach(System.out::println);
 
         assertThat(violations).isEmpty();
         // A simulation that no longer reaches these would pass without proving anything.
