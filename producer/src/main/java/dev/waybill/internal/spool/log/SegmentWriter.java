@@ -13,6 +13,9 @@ import java.util.Objects;
 final class SegmentWriter {
     private static final byte[] ZEROS = new byte[16 << 10];
 
+    /** For larger groups, writing zeros first would cost more bandwidth than it saves time. */
+    private static final int SMALL_GROUP_BYTES = 8 << 10;
+
     final Segment segment;
 
     private final Disk disk;
@@ -72,7 +75,7 @@ final class SegmentWriter {
     void commit() throws IOException {
         append(new Frame.Commit(syncedLength));
         int end = position() + FrameHeader.MARKER_BYTES;
-        if (end > segment.fileBytes && end - segment.length < paddingBytes / 4) {
+        if (end > segment.fileBytes && end - segment.length < Math.min(SMALL_GROUP_BYTES, paddingBytes / 4)) {
             pad(end);
         }
         flush();
