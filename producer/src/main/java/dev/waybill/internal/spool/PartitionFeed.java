@@ -52,6 +52,11 @@ public final class PartitionFeed {
     private @Nullable Permit permit;
     private boolean permitWanted;
     private int round;
+
+    /** How often the engine has dropped its batches' bytes: by its own count, on its thread, and as far as this has heard. */
+    private int withdrawals;
+
+    private int withdrawalsHeard;
     private ProducerId producer = ProducerId.NONE;
     private int nextSequence;
 
@@ -87,7 +92,9 @@ public final class PartitionFeed {
 
     /** Gives a permit, or withdraws it. After that the engine has kept no batch's bytes. */
     public void setPermit(@Nullable Permit next) {
+        int count = next == null ? ++withdrawals : withdrawals;
         command(() -> {
+            withdrawalsHeard = count;
             permit = next;
             permitWanted = false;
             loadedEnd = next == null ? 0 : loadedEnd;
@@ -124,7 +131,9 @@ public final class PartitionFeed {
      * @param errors why some of its records are refused for good, by their place in it
      */
     public void regroup(NumberedBatch batch, boolean halve, Map<Integer, String> errors) {
+        int count = ++withdrawals;
         command(() -> {
+            withdrawalsHeard = count;
             round++;
             permit = null;
             permitWanted = false;
@@ -286,12 +295,22 @@ public final class PartitionFeed {
         }
         loadedEnd = batch.end();
         Compression kind = context.codecs.kind();
+        int heard = withdrawalsHeard;
+        Consumer<SpoolSink> message = sink -> {
+            if (heard == withdrawals) {
+                sink.loaded(this, batch, content);
+            } else {
+                // Kept, these bytes could take the memory that the batch before them needs to be loaded again.
+                content.release();
+                context.entrance.mailbox.wakeEngine();
+            }
+        };
         if (kind == Compression.NONE) {
-            context.tell(sink -> sink.loaded(this, batch, content));
+            context.tell(message);
         } else {
             context.workers.execute(() -> {
                 context.codecs.use(codec -> content.compress(kind, codec));
-                context.tell(sink -> sink.loaded(this, batch, content));
+                context.tell(message);
             });
         }
     }

@@ -56,7 +56,7 @@ class DiskCostTest {
 
         assertThat(process.drain(Nanos.LONGEST).written()).isEqualTo(5_000);
         assertThat(process.disk.syncs).isLessThan(5_000 / 20);
-        assertThat(process.disk.bytesWritten - before).isBetween(5_000_000L, 6_500_000L);
+        assertThat(process.disk.bytesWritten - before).isBetween(5_000_000L, 5_500_000L);
         assertThat(process.disk.bytesRead).isZero();
     }
 

@@ -203,7 +203,8 @@ final class SimulatedDisk {
                         0, Math.min(length, file.size() - position + Math.min(freeBytes(), Integer.MAX_VALUE)));
                 boolean fails = !dead && (changesLeft == 0 || hazards.strikes(Hazard.FAILED_WRITE, 60));
                 if (!dead) {
-                    bytesWritten += length;
+                    // A frame starts with its type, so this leaves out the zeros that are written ahead.
+                    bytesWritten += from[offset] == 0 ? 0 : length;
                     file.write((int) position, from, offset, fails ? random.between(0, fits) : fits);
                 }
                 change(world.isTracing() ? "write " + length + " at " + position + " of" : "", name);

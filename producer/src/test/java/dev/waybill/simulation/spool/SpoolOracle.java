@@ -108,7 +108,7 @@ final class SpoolOracle implements SpoolListener {
     void judge(List<ProducerRecord<byte[], byte[]>> setAside, BitFlips flips, boolean provable) {
         Set<Integer> aside = setAside.stream().map(SpoolOracle::idOf).collect(Collectors.toSet());
         Set<Place> places = new HashSet<>();
-        Map<String, Long> duplicates = new HashMap<>();
+        Set<Integer> duplicates = new HashSet<>();
         Map<Integer, Long> logsWith = cluster.logs().stream()
                 .flatMap(log -> ownEntries(log).stream().map(Entry::id).distinct())
                 .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
@@ -122,9 +122,12 @@ final class SpoolOracle implements SpoolListener {
                 places.add(new Place(log.name(), entry.offset(), entry.id()));
                 checkPlace(record, entry);
                 if (!here.add(entry.id())) {
-                    duplicates.merge(log.name().topic(), 1L, Long::sum);
-                } else if (record.accepted && !aside.contains(entry.id()) && logsWith.get(entry.id()) == 1) {
-                    // A second copy, in a re-created topic or in another partition, has no place in the order.
+                    duplicates.add(entry.id());
+                } else if (record.accepted
+                        && !aside.contains(entry.id())
+                        && logsWith.get(entry.id()) == 1
+                        && !flips.mayHaveCost(entry.id())) {
+                    // A second copy has no place in the order, even if damage has taken the first.
                     world.check(entry.id() > newest, "Record %d at %s was overtaken by %d", entry.id(), entry, newest);
                     newest = entry.id();
                 }
@@ -178,9 +181,11 @@ final class SpoolOracle implements SpoolListener {
         seen.add("SET_ASIDE");
     }
 
-    private void checkDuplicates(Map<String, Long> duplicates, boolean provable) {
+    private void checkDuplicates(Set<Integer> duplicates, boolean provable) {
         for (String topic : cluster.topicNames()) {
-            long found = duplicates.getOrDefault(topic, 0L);
+            long found = duplicates.stream()
+                    .filter(id -> sent.get(id).record.topic().equals(topic))
+                    .count();
             long reported = reportedDuplicates.getOrDefault(topic, 0L);
             world.check(found <= reported, "Topic %s has %d duplicates, and %d were reported", topic, found, reported);
             world.check(

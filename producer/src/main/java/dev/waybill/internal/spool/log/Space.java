@@ -67,12 +67,12 @@ public final class Space {
 
     /** Whether records fit in another queue, with room left to clean up after them. */
     public boolean fitsMoved(long bytes) {
-        return fitsCopied(bytes + segmentBytes);
+        return bytes + segmentBytes <= spareBytes() + reserveBytes();
     }
 
-    /** Whether a segment's records fit a second time. */
+    /** Whether a segment's records fit a second time. They may use the room for progress, since the copy frees more. */
     boolean fitsCopied(long bytes) {
-        return bytes <= spareBytes() + reserveBytes();
+        return bytes + segmentBytes / 4 <= capacity - closedBytes - openBytes;
     }
 
     /** Whether the reserve is in use, so that space must be returned at any cost. */
