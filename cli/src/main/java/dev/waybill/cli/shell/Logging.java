@@ -18,6 +18,8 @@ public final class Logging {
     public static void sendTo(Output err, boolean verbose, boolean warnings) {
         setUnlessGiven("defaultLogLevel", verbose ? "info" : "off");
         setUnlessGiven("log.dev.waybill", verbose ? "debug" : warnings ? "warn" : "off");
+        // The commands name each stall themselves.
+        setUnlessGiven("log.dev.waybill.internal.engine.TroubleLog", verbose ? "debug" : "off");
         setUnlessGiven("showThreadName", String.valueOf(verbose));
         setUnlessGiven("showLogName", String.valueOf(verbose));
         System.setErr(new PrintStream(new Lines(err, verbose), false, UTF_8));

@@ -170,6 +170,19 @@ class ProduceTest {
     }
 
     @Test
+    void aStallIsNamedByTheCommandAndNotAgainByTheProducersLog() throws IOException {
+        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+                Child child = Child.waybill(
+                        "produce", "-b", "localhost:" + silent.getLocalPort(), "-t", "t", "--max-block-ms", "3500")) {
+            child.type("a\n");
+            child.in().close();
+
+            assertThat(child.status()).isEqualTo(1);
+            assertThat(child.err()).contains("held up").doesNotContain("Stalled");
+        }
+    }
+
+    @Test
     void aClusterThatDoesNotAnswerIsNamedBeforeAnyLineComes() throws IOException {
         try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
                 Pipe pipe = new Pipe("")) {
