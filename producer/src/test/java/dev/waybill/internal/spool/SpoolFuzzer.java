@@ -30,8 +30,8 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 public final class SpoolFuzzer {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /** Room for fixed buffers, for stack traces, and for what the JVM links on first use. */
-    private static final int FIXED_ALLOWANCE = 16 << 20;
+    /** Room for fixed buffers and stack traces. */
+    private static final int FIXED_ALLOWANCE = 4 << 20;
 
     private static final Set<String> WRITTEN = Set.of(
             "orders-0 at 0 0=delivered",
@@ -45,6 +45,14 @@ public final class SpoolFuzzer {
     private SpoolFuzzer() {}
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        long allowance = FIXED_ALLOWANCE + 4096L * input.length;
+        // Loading and instrumenting a class allocates too, but only once.
+        if (allocatedByReading(input) >= allowance) {
+            assertThat(allocatedByReading(input)).isLessThan(allowance);
+        }
+    }
+
+    private static long allocatedByReading(byte[] input) throws IOException {
         Map<String, byte[]> files = Version1.files();
         boolean forged = input.length > 0 && input[0] % 2 != 0;
         if (forged) {
@@ -62,8 +70,7 @@ public final class SpoolFuzzer {
                 new Cleaner(log).cleanNow(true);
             }
         }
-        assertThat(THREADS.getCurrentThreadAllocatedBytes() - before)
-                .isLessThan(FIXED_ALLOWANCE + 4096L * input.length);
+        return THREADS.getCurrentThreadAllocatedBytes() - before;
     }
 
     /** Each four bytes choose a file, a position, and the bits to flip there; with none, the file is cut there. */
