@@ -111,6 +111,88 @@ class LinkAdaptationTest {
         assertThat(broker.openConnections()).isOne();
     }
 
+    @Test
+    void connectionsThatCarryOnePartitionEachAreKeptWhileTheyAreBusy() {
+        broker.partitions = 2;
+        ScriptedRun run = overload();
+        run.sendFor(12_000, 20_000, 500);
+
+        run.assertAllWritten();
+        assertThat(broker.connectionsMade()).isEqualTo(2);
+    }
+
+    @Test
+    void theOtherConnectionsMakeRoomForTheFirstAtABrokersLimit() {
+        ScriptedRun run = overload();
+        broker.maxConnections = 3;
+        broker.resetOldestConnection();
+        run.sendFor(1_000, 20_000, 500);
+
+        assertThat(broker.openConnections()).isOne();
+        run.assertAllWritten();
+    }
+
+    @Test
+    void theLingerForManyPartitionsLeavesTimeToDeliver() {
+        broker.partitions = 10_000;
+        ScriptedRun run = new ScriptedRun(broker, "delivery.timeout.ms=200", "request.timeout.ms=200");
+        run.sendFor(5, 1_000, 20);
+        broker.holdNs = 5 * MS;
+        IntStream.range(0, 10_000).forEach(unused -> run.send(20));
+        run.sendFor(400, 1_000, 20);
+
+        run.assertAllWritten();
+    }
+
+    @Test
+    void oneStallDoesNotSlowTheRequestsAfterIt() {
+        broker.roundTripNs = 100 * MS;
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(1_000, 1_000, 100);
+        run.awaitVerdicts();
+        broker.holdNs = 10_000 * MS;
+        run.send(100);
+        run.awaitVerdicts();
+        broker.holdNs = 0;
+
+        assertThat(medianOfNextTwoSeconds(run)).isLessThan(115 * MS);
+    }
+
+    @Test
+    void theRoundTripIsMeasuredAgainAfterAReconnect() {
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(100, 1_000, 100);
+        run.awaitVerdicts();
+        broker.roundTripNs = 100 * MS;
+        broker.resetOldestConnection();
+        run.sendFor(2_000, 1_000, 100);
+        run.awaitVerdicts();
+
+        assertThat(medianOfNextTwoSeconds(run)).isLessThan(115 * MS);
+    }
+
+    /** A new batch does not wake a lingering engine, which cannot keep a deadline that it has not seen. */
+    @Test
+    void theEngineLooksForNewBatchesDuringALongLinger() {
+        broker.holdNs = 2_000 * MS;
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(60_000, 10, 100);
+        run.awaitVerdicts();
+        run.send(100);
+        run.world.pause(10 * MS);
+        int turns = run.producer.turns();
+        run.world.pause(1_000 * MS);
+
+        assertThat(run.producer.turns() - turns).isBetween(19, 30);
+    }
+
+    private static long medianOfNextTwoSeconds(ScriptedRun run) {
+        int earlier = run.latenciesNs.size();
+        run.sendFor(2_000, 1_000, 100);
+        run.assertAllWritten();
+        return run.latenciesNs.stream().skip(earlier).sorted().toList().get(1_000);
+    }
+
     /** Sends about twice what one connection can take. */
     private ScriptedRun overload(String... settings) {
         broker.holdNs = 5 * MS;

@@ -5,10 +5,11 @@ import dev.waybill.internal.wire.Produce;
 import dev.waybill.simulation.world.World;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import org.apache.kafka.common.errors.NetworkException;
 
 /**
  * Describes a cluster of one broker and one topic that does only what a test tells it, and records the requests that it
@@ -63,7 +64,7 @@ public final class ScriptedBroker {
     public int maxConnections = Integer.MAX_VALUE;
 
     private final List<Request> requests = new ArrayList<>();
-    private final Set<ModelLink> open = new HashSet<>();
+    private final Set<ModelLink> open = new LinkedHashSet<>();
     private int connectionsMade;
 
     public List<Request> requests() {
@@ -79,6 +80,12 @@ public final class ScriptedBroker {
     /** How often the producer has dialled the advertised address. */
     public int connectionsMade() {
         return connectionsMade;
+    }
+
+    /** Resets the oldest connection that is open. */
+    public void resetOldestConnection() {
+        open.removeIf(ModelLink::isClosed);
+        open.iterator().next().fail(new NetworkException("connection reset"));
     }
 
     boolean accepts(ModelLink link) {

@@ -1,5 +1,6 @@
 package dev.waybill.internal.engine.produce;
 
+import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
 
 /**
@@ -31,16 +32,20 @@ final class AdaptiveLinger {
 
     private static final long LONGEST_OVERLOADED_NS = 250 * Nanos.PER_MS;
 
+    /** A gap takes no more than this fraction of {@code delivery.timeout.ms}, which must cover the request too. */
+    private static final int GAPS_PER_TIMEOUT = 10;
+
     private final int window;
+    private final long allowedNs;
     private final ServiceTime serviceTime;
     private long bytes;
     private long batches;
     private long startNs;
     private long untilNs;
 
-    /** Makes the linger of a connection that may have {@code window} requests in flight. */
-    AdaptiveLinger(int window, ServiceTime serviceTime) {
-        this.window = window;
+    AdaptiveLinger(Settings settings, ServiceTime serviceTime) {
+        this.window = settings.connections().maxInFlight();
+        this.allowedNs = settings.delivery().timeoutNs() / GAPS_PER_TIMEOUT;
         this.serviceTime = serviceTime;
     }
 
@@ -55,7 +60,7 @@ final class AdaptiveLinger {
         long usualNs = Math.min(LONGEST_NS, connections * (bytes * NS_PER_BYTE + batches * NS_PER_BATCH));
         long overloadedNs = Math.min(LONGEST_OVERLOADED_NS, connections * batches * OVERLOADED_NS_PER_BATCH);
         startNs = nowNs;
-        untilNs = nowNs + Math.max(SHORTEST_NS, Math.max(usualNs, overloadedNs));
+        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(allowedNs, Math.max(usualNs, overloadedNs)));
         bytes = 0;
         batches = 0;
     }

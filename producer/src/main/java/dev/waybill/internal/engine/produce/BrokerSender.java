@@ -68,9 +68,9 @@ final class BrokerSender {
         roundTripNs = Math.min(roundTripNs, tookNs);
     }
 
-    /** A request for several partitions was served while records piled up. */
-    void servedUnderLoad(long serviceNs) {
-        demand.served(serviceNs, context.now(), inUse);
+    /** A request was served while records piled up. It is divisible if it was for several partitions. */
+    void servedUnderLoad(long serviceNs, boolean divisible) {
+        demand.served(serviceNs, divisible, context.now(), inUse);
     }
 
     /** A quota is the client's and not the connection's, so all of them pause. */
@@ -79,14 +79,19 @@ final class BrokerSender {
         connections.forEach(each -> each.connection().pauseFor(throttleMs));
     }
 
-    void connectionFailed(ConnectionSender failed) {
-        if (failed != connections.get(0)) {
+    /** If the broker limits connections, the others could keep even the first from coming back. */
+    void connectionFailed() {
+        if (connections.size() > 1) {
             demand.restrain(context.now());
         }
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
     void work(boolean flushing) {
+        if (connections.get(0).connection().isClosed()) {
+            // The next connection may take a longer route.
+            roundTripNs = Nanos.NEVER;
+        }
         demand.review(context.timers());
         adjustConnections();
         for (ConnectionSender each : connections) {

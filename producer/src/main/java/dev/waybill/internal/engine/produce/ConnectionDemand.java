@@ -22,6 +22,7 @@ final class ConnectionDemand {
     private int wanted = 1;
     private long periodStartNs;
     private long busyNs;
+    private long divisibleNs;
     private long keepUntilNs;
     private long restrainedUntilNs;
 
@@ -34,14 +35,19 @@ final class ConnectionDemand {
         return wanted;
     }
 
-    /** Counts the service of a request that had a backlog behind it, with {@code inUse} connections sharing the work. */
-    void served(long serviceNs, long nowNs, int inUse) {
+    /**
+     * Counts the service of a request that had a backlog behind it, with {@code inUse} connections sharing the work. A
+     * request for one partition is not {@code divisible}: it is a reason to keep its connection, but not to open another.
+     */
+    void served(long serviceNs, boolean divisible, long nowNs, int inUse) {
         busyNs += serviceNs;
+        divisibleNs += divisible ? serviceNs : 0;
         if (nowNs - periodStartNs < periodNs) {
             return;
         }
         long percent = 100 * busyNs / (nowNs - periodStartNs);
-        if (percent > (long) BUSY_PERCENT * inUse && nowNs >= restrainedUntilNs) {
+        long divisiblePercent = 100 * divisibleNs / (nowNs - periodStartNs);
+        if (divisiblePercent > (long) BUSY_PERCENT * inUse && nowNs >= restrainedUntilNs) {
             wanted = Math.min(most, inUse + 1);
         }
         if (2 * percent > (long) BUSY_PERCENT * (wanted - 1)) {
@@ -49,6 +55,7 @@ final class ConnectionDemand {
         }
         periodStartNs = nowNs;
         busyNs = 0;
+        divisibleNs = 0;
     }
 
     /** Gives up a connection that has not been needed for a while. */

@@ -59,7 +59,7 @@ final class ConnectionSender {
         this.settings = context.settings();
         this.sizeLimit = new RequestSizeLimit(settings);
         this.connection = new Connection(context, broker.endpoint(), 0, this::connectionFailed);
-        this.linger = new AdaptiveLinger(settings.connections().maxInFlight(), serviceTime);
+        this.linger = new AdaptiveLinger(settings, serviceTime);
     }
 
     Endpoint endpoint() {
@@ -208,7 +208,7 @@ final class ConnectionSender {
     }
 
     private void connectionFailed(KafkaException cause) {
-        broker.connectionFailed(this);
+        broker.connectionFailed();
         if (cause instanceof WrongBrokerException) {
             sender.metadataUpdater().rebootstrap();
         } else {
@@ -304,8 +304,8 @@ final class ConnectionSender {
             MemoryBudget budget = context.shared().budget;
             if (throttleMs > 0) {
                 broker.throttled(throttleMs);
-            } else if (items.size() > 1 && (anyFull || budget.usedBytes() > budget.freeBytes())) {
-                broker.servedUnderLoad(serviceNs);
+            } else if (anyFull || budget.usedBytes() > budget.freeBytes()) {
+                broker.servedUnderLoad(serviceNs, items.size() > 1);
             }
         }
 

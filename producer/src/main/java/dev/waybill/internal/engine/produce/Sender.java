@@ -24,6 +24,9 @@ public final class Sender {
     /** How long a broker that the cluster has dropped is given to answer, before its batches go to the new leaders. */
     private static final long DROPPED_BROKER_GRACE_NS = 2000 * Nanos.PER_MS;
 
+    /** A batch that opens during a linger wakes nobody, and its deadline may be near if its sender waited for room. */
+    private static final long LONGEST_LINGERING_SLEEP_NS = 50 * Nanos.PER_MS;
+
     private final EngineContext context;
     private final MetadataUpdater metadataUpdater;
     private final ProducerIdManager producerIds;
@@ -82,7 +85,11 @@ public final class Sender {
         retiredWhileLingering = false;
         for (BrokerSender broker : brokers.values()) {
             for (ConnectionSender each : broker.connections()) {
-                ceased |= each.asLeader.setLingering(each.isLingering());
+                boolean lingering = each.isLingering();
+                ceased |= each.asLeader.setLingering(lingering);
+                if (lingering) {
+                    boolean unused = context.timers().reached(context.now() + LONGEST_LINGERING_SLEEP_NS);
+                }
             }
         }
         return ceased;
