@@ -2,9 +2,13 @@ package dev.waybill.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.internal.wire.ErrorCode;
+import dev.waybill.simulation.cluster.Entry;
+import dev.waybill.simulation.cluster.Log;
 import dev.waybill.simulation.cluster.Release;
 import dev.waybill.simulation.cluster.ScriptedBroker;
 import dev.waybill.simulation.world.World;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +71,25 @@ class RecoveryTest {
 
         run.assertAllWritten();
         assertThat(broker.requests()).hasSize(1 + 4 + 4);
+    }
+
+    @Test
+    void aBatchThatWasOvertakenIsNotProvenWrittenByLaterOnes() {
+        broker.partitions = 1;
+        ScriptedRun run = new ScriptedRun(broker, "batch.size=0");
+        run.send(10);
+        run.awaitVerdicts();
+        run.cluster.logs().forEach(Log::forgetProducers);
+        broker.refusals.add(ErrorCode.NOT_ENOUGH_REPLICAS);
+        broker.losesReplies = true;
+        run.sendFor(3, 1000, 10);
+
+        broker.losesReplies = false;
+        broker.resetOldestConnection();
+        run.awaitVerdicts();
+
+        assertThat(run.cluster.logs().get(0).entries()).extracting(Entry::id).containsExactly(0, 2, 3);
+        assertThat(run.failures).singleElement().isInstanceOf(OutOfOrderSequenceException.class);
     }
 
     /** A broker that has dropped the producer's state would accept the second batch even if it had refused the first. */

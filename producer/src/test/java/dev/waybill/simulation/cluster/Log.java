@@ -157,7 +157,7 @@ public final class Log {
     }
 
     /** Drops the producer state, as brokers do when it is old, except in the middle of a transaction. */
-    void forgetProducers() {
+    public void forgetProducers() {
         if (producers.values().stream().noneMatch(state -> state.inTransaction)) {
             forgotten.addAll(producers.keySet());
             producers.clear();

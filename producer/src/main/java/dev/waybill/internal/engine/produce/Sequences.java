@@ -149,7 +149,9 @@ final class Sequences {
             if (earlier == accepted) {
                 return;
             }
-            if (earlier.isInDoubt() && !earlier.provenWritten) {
+            // The offsets since the last acknowledgement say nothing of a batch that was numbered before it.
+            boolean sinceAcked = recordsSinceAcked(earlier) < recordsSinceAcked(accepted);
+            if (sinceAcked && earlier.isInDoubt() && !earlier.provenWritten) {
                 earlier.provenWritten = true;
                 earlier.provenOffset = othersRecords == 0 ? ackedEndOffset + recordsSinceAcked(earlier) : -1;
             }
