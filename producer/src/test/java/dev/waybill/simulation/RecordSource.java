@@ -210,8 +210,9 @@ final class RecordSource {
 
         void write(SentRecord sent) {
             // Success comes as a count for a partition, so only records known to share one can share a listener.
+            // A backdated call stands for another thread's, which has no place in the order of this one's.
             Integer partition = sent.record.partition();
-            Listener listener = partition == null
+            Listener listener = partition == null || sent.backdated
                     ? new Listener()
                     : byPartition.computeIfAbsent(partition, unused -> new Listener());
             listener.records.add(sent);
