@@ -77,11 +77,14 @@ final class ProduceMonitor implements Network {
     boolean wasOutOfSequence(SentRecord sent) {
         List<ProduceAttempt> own = attemptsByRecord.get(sent.id);
         ProduceAttempt last = own.get(own.size() - 1);
-        Map<ProduceAttempt.Numbers, Boolean> earlierSucceeded = new HashMap<>();
+        // Numbers alone do not identify a batch, since they come round again after the largest.
+        record Numbered(ProduceAttempt.Numbers numbers, List<Integer> recordIds) {}
+        Map<Numbered, Boolean> earlierSucceeded = new HashMap<>();
         attemptsByRecord.values().stream()
                 .flatMap(List::stream)
                 .filter(other -> other.partition.equals(last.partition) && other.numbers.precede(last.numbers))
-                .forEach(other -> earlierSucceeded.merge(other.numbers, other.succeeded(), Boolean::logicalOr));
+                .forEach(other -> earlierSucceeded.merge(
+                        new Numbered(other.numbers, other.recordIds), other.succeeded(), Boolean::logicalOr));
         return last.answer == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER || earlierSucceeded.containsValue(false);
     }
 
