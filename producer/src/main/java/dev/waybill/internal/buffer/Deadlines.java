@@ -23,9 +23,14 @@ record Deadlines(long timeoutNs) {
         }
     }
 
+    /** How much older than a partition's newest record another can be, and still share a batch. */
+    long allowanceNs() {
+        return timeoutNs / 50;
+    }
+
     /** The window of a batch that is opened for this record. */
     Window open(long entryNs, @Nullable Window previous) {
-        long allowanceNs = timeoutNs / 50;
+        long allowanceNs = allowanceNs();
         long newestNs = previous == null ? entryNs : Math.max(entryNs, previous.newestStartNs());
         long startNs = Math.min(newestNs, entryNs + allowanceNs);
         long firstEntryNs = startNs - allowanceNs;

@@ -118,7 +118,12 @@ public final class RecordAccumulator {
         Clock clock = incomplete.clock();
         long fromNs = clock.nanos();
         try {
-            return budget.acquire(account, bytes, deadlineNs);
+            long granted = budget.acquire(account, bytes, deadlineNs);
+            // A new record that passed the queue would leave those in it too old to share a batch with any other.
+            if (granted > 0 && clock.nanos() - fromNs < deadlines.allowanceNs() / 2) {
+                budget.grantPasses();
+            }
+            return granted;
         } catch (InterruptedException interrupted) {
             throw new InterruptException(interrupted);
         } finally {

@@ -107,11 +107,13 @@ public final class MemoryBudget {
             throw failure;
         }
         long granted = queue.leave(waiter);
-        if (granted > 0) {
-            passes.updateAndGet(left -> Math.min(MOST_PASSES, left + PASSES_PER_TURN));
-        }
         roomListeners.check();
         return granted;
+    }
+
+    /** Lets a sender that has been served go on with its next records, ahead of the queue. */
+    public void grantPasses() {
+        passes.updateAndGet(left -> Math.min(MOST_PASSES, left + PASSES_PER_TURN));
     }
 
     /** Takes more for a sender that has just been given what its record needs, so that its batch can be larger. */

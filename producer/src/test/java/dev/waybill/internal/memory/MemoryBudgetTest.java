@@ -120,6 +120,7 @@ class MemoryBudgetTest {
         fill(account);
         clock.whileWaiting(() -> budget.release(account, BATCH));
         assertThat(budget.acquire(account, BATCH, DEADLINE_NS)).isPositive();
+        budget.grantPasses();
 
         clock.whileWaiting(() -> assertThat(
                         Stream.generate(() -> budget.tryAcquire(account, BATCH)).limit(4))
