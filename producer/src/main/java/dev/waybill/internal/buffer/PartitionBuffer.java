@@ -33,9 +33,6 @@ public final class PartitionBuffer {
     // Written by senders.
     private volatile @Nullable ProducerBatch newest;
 
-    /** The size of the last batch that was not cut short by a deadline. It is a hint, read and written unordered. */
-    int usualBatchBytes;
-
     // Written by the engine.
     private volatile int batchLimit;
     private volatile @Nullable Leader leader;

@@ -119,8 +119,8 @@ public final class RecordAccumulator {
         long fromNs = clock.nanos();
         try {
             long granted = budget.acquire(account, bytes, deadlineNs);
-            // A new record that passed the queue would leave those in it too old to share a batch with any other.
-            if (granted > 0 && clock.nanos() - fromNs < deadlines.allowanceNs() / 2) {
+            // A new record that passed the queue would leave those in it too old to follow it into its batch.
+            if (granted > 0 && clock.nanos() - fromNs < deadlines.stepNs() / 2) {
                 budget.grantPasses();
             }
             return granted;
@@ -228,7 +228,7 @@ public final class RecordAccumulator {
         /** Returns null if another sender opened a batch first. */
         private @Nullable ProducerBatch open(@Nullable ProducerBatch previous, int smallest) {
             Deadlines.Window window = deadlines.open(entryNs, previous == null ? null : previous.window());
-            int limit = window.overdue() ? 0 : partition.batchLimit();
+            int limit = partition.batchLimit();
             int expected = budget.capacityFor(Math.min(limit, expectedBytes(previous)));
             int capacity = expected > smallest && holds(charge(expected)) ? expected : smallest;
             if (partition.newest() != previous) {
@@ -254,12 +254,9 @@ public final class RecordAccumulator {
         }
 
         private int expectedBytes(@Nullable ProducerBatch previous) {
-            if (previous == null || entryNs - previous.window().newestStartNs() >= BUSY_NS) {
-                partition.usualBatchBytes = 0;
-            } else if (!previous.window().overdue()) {
-                partition.usualBatchBytes = previous.builder().plainSize();
-            }
-            return partition.usualBatchBytes;
+            return previous == null || entryNs - previous.openedNs() >= BUSY_NS
+                    ? 0
+                    : previous.builder().plainSize();
         }
 
         /** While others wait for memory, a sender may fill only its turn's share of a batch. */
