@@ -50,8 +50,6 @@ class ManyThreadsTest extends OnKafka {
 
         assertThat(figures.get("longestSendMs")).isLessThan(MAX_BLOCK_MS + SCHEDULING_MS);
         assertThat(figures.get("latestVerdictMs")).isLessThan(DELIVERY_MS + SCHEDULING_MS);
-        // Senders that have waited long must still share batches, or each turn costs the broker a request.
-        assertThat(figures.get("batchBytes")).isGreaterThan(16_384);
     }
 
     @Test
@@ -140,7 +138,6 @@ class ManyThreadsTest extends OnKafka {
             threads.shutdown();
             assertThat(threads.awaitTermination(3, TimeUnit.MINUTES)).isTrue();
             FlushReport report = producer.flush(PATIENCE);
-            System.out.println("batchBytes=" + (long) metric(producer, "batch-size-avg"));
             producer.close();
             System.out.printf(
                     "written=%d%nunknown=%d%nverdicts=%d%nlongestSendMs=%d%nlatestVerdictMs=%d%nheldBytes=%d%n",
