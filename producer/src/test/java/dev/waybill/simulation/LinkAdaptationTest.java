@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the producer fits itself to the link and the broker. Time is virtual, so the figures are exact. */
 class LinkAdaptationTest {
@@ -25,8 +27,10 @@ class LinkAdaptationTest {
         assertThat(broker.connectionsMade()).isOne();
     }
 
-    @Test
-    void requestsDoNotQueueAtABrokerThatWaitsForReplicas() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10, 60})
+    void requestsDoNotQueueAtABrokerThatWaitsForReplicas(int setupMs) {
+        broker.setupNs = setupMs * MS;
         broker.holdNs = 20 * MS;
         ScriptedRun run = new ScriptedRun(broker);
         run.sendFor(2_000, 5_000, 100);

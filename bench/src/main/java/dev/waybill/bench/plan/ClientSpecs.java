@@ -35,7 +35,11 @@ final class ClientSpecs {
         // KafkaProducer takes a whole batch.size for each open batch, and stalls unless a few per partition fit.
         int batchSize = Math.min(256 * KIB, Integer.highestOneBit(32 * MIB / partitions));
         if (partitions < 100) {
-            return List.of(WAYBILL, batching(KAFKA_TUNED, batchSize, 20, 32, 4), queueing(LIBRDKAFKA, 20, 100_000));
+            return List.of(
+                    WAYBILL,
+                    batching(KAFKA_TUNED, batchSize, 20, 32, 4),
+                    batching(KAFKA_TUNED_2, 1_000_000, 20, 96, 16),
+                    queueing(LIBRDKAFKA, 20, 100_000));
         }
         ClientSpec tuned = batching(KAFKA_TUNED, batchSize, 100, 128, 4);
         if (partitions < 1_000) {
@@ -55,6 +59,7 @@ final class ClientSpecs {
         return List.of(
                 WAYBILL.with(zstd),
                 batching(KAFKA_TUNED, 256 * KIB, 20, 32, 4).with(zstd),
+                batching(KAFKA_TUNED_2, 1_000_000, 100, 96, 16).with(zstd),
                 queueing(LIBRDKAFKA, 100, 30_000).with(zstd, "compression.level=3"));
     }
 

@@ -53,7 +53,7 @@ final class ModelLink implements Link {
         if (cluster == null) {
             world.after(World.MS, () -> fail(new NetworkException("no route to " + endpoint.address())));
         } else if (!world.injects(Fault.CONNECTION_HANGS)) {
-            long handshakeNs = cluster.script == null ? 0 : 2 * cluster.script.roundTripNs;
+            long handshakeNs = cluster.script == null ? 0 : 2 * cluster.script.roundTripNs + cluster.script.setupNs;
             world.after(handshakeNs + world.random().spanNs(3), () -> arrive(endpoint, confirmIdentity));
         }
     }

@@ -36,6 +36,9 @@ public final class ScriptedBroker {
 
     public long roundTripNs = World.MS / 10;
 
+    /** What a connection's set-up takes beyond its round trips, as in a JVM that has just started. */
+    public long setupNs;
+
     /** The most that is added at random to each way of a round trip. */
     public int jitterNs;
 

@@ -2,7 +2,6 @@ package dev.waybill.internal.engine.produce;
 
 import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.model.Endpoint;
-import dev.waybill.internal.support.Nanos;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +26,7 @@ final class BrokerSender {
 
     private int inUse = 1;
     private int partitionsSeen;
-    private long roundTripNs = Nanos.NEVER;
+    private RoundTripEstimate roundTrip = new RoundTripEstimate();
 
     BrokerSender(EngineContext context, Sender sender, Endpoint endpoint) {
         this.context = context;
@@ -59,13 +58,8 @@ final class BrokerSender {
         return connections;
     }
 
-    /** The shortest time in which this broker has set up a connection or answered a request, or 0 before either. */
-    long roundTripNs() {
-        return roundTripNs == Nanos.NEVER ? 0 : roundTripNs;
-    }
-
-    void noteRoundTrip(long tookNs) {
-        roundTripNs = Math.min(roundTripNs, tookNs);
+    RoundTripEstimate roundTrip() {
+        return roundTrip;
     }
 
     /** A request was served while records piled up. It is divisible if it was for several partitions. */
@@ -90,7 +84,7 @@ final class BrokerSender {
     void work(boolean flushing) {
         if (connections.get(0).connection().isClosed()) {
             // The next connection may take a longer route.
-            roundTripNs = Nanos.NEVER;
+            roundTrip = new RoundTripEstimate();
         }
         demand.review(context.timers());
         adjustConnections();

@@ -118,7 +118,10 @@ final class ConnectionSender {
 
     /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
     boolean isLingering() {
-        return isAutomatic() && !context.timers().reached(linger.dueNs(connection.inFlight(), broker.roundTripNs()));
+        return isAutomatic()
+                && !context.timers()
+                        .reached(linger.dueNs(
+                                connection.inFlight(), broker.roundTrip().nanos()));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
@@ -298,9 +301,10 @@ final class ConnectionSender {
         }
 
         private void measure(int throttleMs) {
-            broker.noteRoundTrip(Math.min(connection.setupNs(), context.now() - sentNs));
-            long serviceNs = serviceTime.answered(sentNs, context.now(), broker.roundTripNs(), connection.inFlight());
-            broker.batchSize.answered(broker.roundTripNs() + serviceNs, bytes);
+            broker.roundTrip().answered(sentNs, context.now(), serviceTime.lastReplyNs(), bytes, connection.setupNs());
+            long roundTripNs = broker.roundTrip().nanos();
+            long serviceNs = serviceTime.answered(sentNs, context.now(), roundTripNs, connection.inFlight());
+            broker.batchSize.answered(roundTripNs + serviceNs, bytes);
             MemoryBudget budget = context.shared().budget;
             if (throttleMs > 0) {
                 broker.throttled(throttleMs);

@@ -32,13 +32,20 @@ final class ServiceTime {
         return tookNs;
     }
 
+    long lastReplyNs() {
+        return lastReplyNs;
+    }
+
     /** How long the broker has lately needed for a request. */
     long averageNs() {
         return serviceNs;
     }
 
-    /** A request that is sent before this time is expected to wait at the broker for those ahead of it. */
+    /**
+     * A request that is sent before this time may have to wait at the broker for those ahead of it. It errs on the late
+     * side, since a reply ends the wait anyway, while a request that is early delays all its records.
+     */
     long freeNs() {
-        return freeNs;
+        return freeNs + serviceNs / 3;
     }
 }
