@@ -1,6 +1,7 @@
 package dev.waybill;
 
 import dev.waybill.delivery.Health;
+import dev.waybill.delivery.SpoolStatus;
 import dev.waybill.internal.buffer.SharedState;
 import dev.waybill.internal.completion.CallbackThread;
 import dev.waybill.internal.engine.Engine;
@@ -14,6 +15,7 @@ import dev.waybill.internal.net.NetworkLoop;
 import dev.waybill.internal.plugin.ClusterListeners;
 import dev.waybill.internal.plugin.Plugins;
 import dev.waybill.internal.spool.Spool;
+import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.support.Clock;
 import dev.waybill.internal.support.Nanos;
 import dev.waybill.internal.support.Workers;
@@ -21,9 +23,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -48,6 +52,16 @@ final class ProducerRuntime {
 
     /** Starts the threads. If it throws, none is left. */
     ProducerRuntime(ProducerConfig config, Settings settings, ProducerMetrics metrics, Plugins<?, ?> plugins) {
+        this(config, settings, metrics, plugins, UnaryOperator.identity());
+    }
+
+    /** As the other, for a test that makes a spool's disk misbehave. */
+    ProducerRuntime(
+            ProducerConfig config,
+            Settings settings,
+            ProducerMetrics metrics,
+            Plugins<?, ?> plugins,
+            UnaryOperator<Disk> faults) {
         ClusterListeners listeners = plugins.clusterListeners();
         List<Endpoint> bootstrap = Bootstrap.endpoints(config);
         clientId = settings.clientId();
@@ -56,8 +70,10 @@ final class ProducerRuntime {
         loop = new NetworkLoop(config, clientId, metrics);
         Settings.Spool folder = settings.spool();
         SpoolThread owner = null;
+        // A thread whose interrupt is pending cannot use a file.
+        boolean interrupted = folder != null && Thread.interrupted();
         try {
-            owner = folder == null ? null : new SpoolThread("waybill-spool-" + clientId, folder.dir());
+            owner = folder == null ? null : new SpoolThread("waybill-spool-" + clientId, folder.dir(), faults);
             spoolThread = owner;
             core = ProducerCore.assemble(
                     settings,
@@ -84,6 +100,10 @@ final class ProducerRuntime {
         } catch (RuntimeException | Error failure) {
             discard(owner);
             throw failure;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -127,7 +147,9 @@ final class ProducerRuntime {
             engine().closeNow();
             if (loop.awaitEnd(deadlineNs + GRACE_NS - clock.nanos())) {
                 if (spoolThread != null) {
-                    spoolThread.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
+                    // A disk may hang for good, and every record has its verdict by now.
+                    long diskNs = shared().settings.delivery().timeoutNs();
+                    spoolThread.awaitEnd(Math.min(diskNs, deadlineNs + GRACE_NS - clock.nanos()));
                 }
                 retireThreads();
                 workers.awaitEnd(deadlineNs + GRACE_NS - clock.nanos());
@@ -188,8 +210,11 @@ final class ProducerRuntime {
         }
 
         @Override
-        public boolean hasSpool() {
-            return shared.spool != null;
+        public Optional<SpoolStatus> spool(@Nullable String topic) {
+            return Optional.ofNullable(engine.spool())
+                    .map(spool -> topic == null
+                            ? spool.reports().status(List.of())
+                            : spool.reports().statusOf(topic));
         }
 
         @Override

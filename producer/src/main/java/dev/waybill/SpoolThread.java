@@ -1,18 +1,18 @@
 package dev.waybill;
 
+import dev.waybill.internal.spool.FolderCheck;
 import dev.waybill.internal.spool.Spool;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.disk.LocalDisk;
-import dev.waybill.internal.spool.format.FormatVersion;
 import dev.waybill.internal.support.Clock;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,14 +27,16 @@ final class SpoolThread {
     private final AtomicBoolean woken = new AtomicBoolean();
     private volatile @Nullable Thread thread;
 
-    /** Takes the folder. Either {@link #start} or {@link #discard} must follow. */
-    SpoolThread(String name, Path folder) throws IOException {
-        if (Files.isDirectory(folder)) {
-            // Before the lock, since a spool of a newer format must stay untouched.
-            boolean unused = FormatVersion.isSpool(LocalDisk.readOnly(folder).list());
-        }
+    /**
+     * Takes the folder. Either {@link #start} or {@link #discard} must follow.
+     *
+     * @param faults lets a test put itself between the spool and its disk
+     */
+    SpoolThread(String name, Path folder, UnaryOperator<Disk> faults) throws IOException {
+        // Before the lock, since a folder that is refused must stay untouched.
+        FolderCheck.requireUsable(folder);
         this.name = name;
-        this.disk = LocalDisk.own(folder);
+        this.disk = faults.apply(LocalDisk.own(folder));
     }
 
     Disk disk() {
@@ -42,7 +44,16 @@ final class SpoolThread {
     }
 
     void start(Spool spool, Consumer<Throwable> onCrash) {
-        Thread started = new Thread(() -> run(spool, onCrash), name);
+        Thread started = new Thread(name) {
+            @Override
+            public void run() {
+                drive(spool, onCrash);
+            }
+
+            /** An interrupt would close the file in use, for good. Containers send them to threads that they did not start. */
+            @Override
+            public void interrupt() {}
+        };
         started.setDaemon(true);
         started.start();
         thread = started;
@@ -66,21 +77,24 @@ final class SpoolThread {
         TimeUnit.NANOSECONDS.timedJoin(Objects.requireNonNull(thread), timeoutNs);
     }
 
-    private void run(Spool spool, Consumer<Throwable> onCrash) {
+    private void drive(Spool spool, Consumer<Throwable> onCrash) {
         thread = Thread.currentThread();
         try {
             while (!spool.isStopped()) {
                 woken.set(false);
                 long nextNs = spool.work();
-                // An interrupt would close whichever file is used next.
-                while (!Thread.interrupted() && !woken.get() && !spool.isStopped() && clock.nanos() < nextNs) {
+                while (!woken.get() && !spool.isStopped() && clock.nanos() < nextNs) {
                     LockSupport.parkNanos(this, nextNs - clock.nanos());
                 }
             }
         } catch (Throwable cause) {
-            onCrash.accept(cause);
-            spool.release();
-            closeDisk();
+            // The lock goes first, so that whoever hears of the crash can make the next producer at once.
+            try {
+                closeDisk();
+                spool.release();
+            } finally {
+                onCrash.accept(cause);
+            }
         }
     }
 

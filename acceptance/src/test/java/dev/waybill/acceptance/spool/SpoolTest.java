@@ -15,6 +15,12 @@ import dev.waybill.delivery.FlushReport;
 import dev.waybill.delivery.Outcome;
 import dev.waybill.delivery.SpoolListener;
 import dev.waybill.internal.spool.SpoolFolder;
+import dev.waybill.internal.spool.disk.LocalDisk;
+import dev.waybill.internal.spool.format.NumberedBatch;
+import dev.waybill.internal.spool.format.QueueId;
+import dev.waybill.internal.spool.log.Cleaner;
+import dev.waybill.internal.spool.log.SpoolLog;
+import dev.waybill.internal.spool.log.SpoolQueue;
 import dev.waybill.sandbox.Sandbox;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,16 +28,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpoolTest extends WithSpool {
     @Test
@@ -101,8 +113,9 @@ class SpoolTest extends WithSpool {
         assertThat(status(second).possiblyDuplicated()).isZero();
     }
 
-    @Test
-    void anOldBatchInDoubtIsFoundInTheLogAndNotSentAgain() {
+    @ParameterizedTest
+    @ValueSource(longs = {0, 3})
+    void anOldBatchInDoubtIsFoundInTheLogAndNotSentAgain(long daysThatTheClockGoesBack) throws IOException {
         createTopic(1);
         long twoDaysAgo = System.currentTimeMillis() - Duration.ofDays(2).toMillis();
         var first = spooling();
@@ -112,11 +125,66 @@ class SpoolTest extends WithSpool {
             await().until(() -> stored().size() == 1);
             first.close(Duration.ZERO);
         }
+        postdateNumberedBatches(Duration.ofDays(daysThatTheClockGoesBack));
         var resends = closeLater(produces().count());
 
         assertThat(spooling().drain(PATIENCE)).isEqualTo(new FlushReport(1, 0, 0, 0));
         assertThat(resends.hits()).isZero();
         assertThat(stored()).containsExactly("old");
+    }
+
+    private void postdateNumberedBatches(Duration by) throws IOException {
+        try (SpoolLog log = new SpoolLog(LocalDisk.own(dir), SpoolLog.LAST_LIMIT, 0, new Random(0))) {
+            SpoolQueue queue = log.catalog().queue(new QueueId(name, 0));
+            List<NumberedBatch> postdated = queue.progress().numbered().stream()
+                    .map(batch -> new NumberedBatch(
+                            batch.first(),
+                            batch.count(),
+                            batch.producer(),
+                            batch.sequence(),
+                            batch.expiryFromMs() + by.toMillis()))
+                    .toList();
+            log.setProgress(queue, queue.progress().withNumbered(postdated));
+            new Cleaner(log).cleanNow(false);
+        }
+    }
+
+    /** Fails as one does that expects the key's object, and is given its bytes. */
+    public static final class Throwing implements Partitioner {
+        @Override
+        public int partition(
+                String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
+            throw new ClassCastException("not a String");
+        }
+
+        @Override
+        public void configure(Map<String, ?> configs) {}
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void aStuckListenerKeepsTheBacklogOnDiskAndOutOfMemory() {
+        createTopic(1);
+        leaveBehind(records(numbered(500, 10_000)));
+        CompletableFuture<Void> freed = new CompletableFuture<>();
+        SpoolListener stuck = new SpoolListener() {
+            @Override
+            public void onSetAside(ProducerRecord<byte[], byte[]> record, String error) {
+                freed.join();
+            }
+        };
+        var producer = spooling(stuck, "buffer.memory=1048576", "partitioner.class=" + Throwing.class.getName());
+        try {
+            await().until(() -> status(producer).setAside() > 0);
+
+            assertThat(producer.drain(Duration.ofMillis(500)).pending()).isGreaterThan(300);
+        } finally {
+            freed.complete(null);
+        }
+        assertThat(producer.drain(PATIENCE).pending()).isZero();
+        assertThat(status(producer).setAside()).isEqualTo(500);
     }
 
     @Test

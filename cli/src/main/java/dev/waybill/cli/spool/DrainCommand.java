@@ -12,7 +12,6 @@ import dev.waybill.cli.produce.cluster.SpoolDrain;
 import dev.waybill.cli.produce.report.SpoolOutcome;
 import dev.waybill.cli.produce.report.Summary;
 import dev.waybill.cli.shell.Shell;
-import dev.waybill.delivery.SpoolStatus;
 import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.spool.SpoolFolder;
 import java.io.IOException;
@@ -61,7 +60,7 @@ final class DrainCommand extends FolderCommand {
 
     @Override
     int run(Shell shell, SpoolFolder.Status status) throws IOException, InterruptedException {
-        Map<String, String> settings = settings(shell, status.spool());
+        Map<String, String> settings = settings(shell, status.maxBytes());
         Duration patience = ProducerSettings.shortestTimeout(settings);
         refuseIfOwned(status);
         if (newCluster && !status.clusterId().isEmpty() && !status.clusterId().equals(clusterId(settings, patience))) {
@@ -85,17 +84,15 @@ final class DrainCommand extends FolderCommand {
         return shell.interrupts().exitStatus(outcome.exitStatus());
     }
 
-    private Map<String, String> settings(Shell shell, SpoolStatus spool) {
+    private Map<String, String> settings(Shell shell, long ownersMaxBytes) {
         ClientSettings given = cluster.read(shell.environment(), true);
         Map<String, String> settings = given.producer();
         settings.keySet().removeAll(APPLICATIONS_OWN);
         settings.putIfAbsent("client.id", "waybill-spool-drain");
         settings.putIfAbsent("metric.reporters", "");
         settings.put(ProducerSettings.SPOOL, folder.toString());
-        // The owner's limit is not stored, and a spool that is above its limit has no room to note its progress.
-        settings.putIfAbsent(
-                SettingsReader.SPOOL_MAX_BYTES,
-                Long.toString(Math.max(SettingsReader.DEFAULT_SPOOL_BYTES, 2 * spool.diskBytes())));
+        // A higher limit means larger segments, for which the reserve on a full disk would be too small.
+        settings.putIfAbsent(SettingsReader.SPOOL_MAX_BYTES, Long.toString(ownersMaxBytes));
         tuning.applyTo(settings);
         UnusedSettings.refuse(settings, given, shell.err()::warning);
         ClusterOptions.requireServers(settings);

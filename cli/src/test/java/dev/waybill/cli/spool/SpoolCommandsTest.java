@@ -176,7 +176,7 @@ class SpoolCommandsTest {
     void drainSendsToAnotherClusterOnlyWhenToldTo() throws IOException {
         String topic = SharedKafka.newTopic(1);
         leaveBehind(record(topic, null, "a"));
-        try (SpoolLog log = SpoolLog.forMaintenance(LocalDisk.own(Path.of(dir)), new Random(1))) {
+        try (SpoolLog log = new SpoolLog(LocalDisk.own(Path.of(dir)), SpoolLog.LAST_LIMIT, 0, new Random(1))) {
             log.setClusterId("another");
             new Cleaner(log).cleanNow(false);
         }
@@ -221,6 +221,27 @@ class SpoolCommandsTest {
         List<String> stored = stored(topic);
         assertThat(stored).isNotEmpty().isEqualTo(lines.subList(0, stored.size()));
         assertThat(full.out()).contains(" " + stored.size() + " still on disk");
+    }
+
+    @Test
+    void drainKeepsToTheOwnersLimit() throws IOException {
+        String limit = "-Xwaybill.spool.max.bytes=1048576";
+        exits(4, Run.piping("a\n", "produce", "-b", NO_KAFKA, "-t", "t", "--spool", dir, limit));
+
+        spool(4, "drain", "-b", NO_KAFKA, "--max-block-ms", "100");
+
+        assertThat(files("").stream().mapToLong(file -> file.toFile().length()).sum())
+                .isLessThan(1_048_576);
+    }
+
+    @Test
+    void produceRefusesAFolderOfOtherFiles() throws IOException {
+        Path notes = Files.writeString(Files.createDirectory(Path.of(dir)).resolve("notes.txt"), "mine");
+
+        Run run = exits(2, Run.piping("a\n", "produce", "-b", NO_KAFKA, "-t", "t", "--spool", dir));
+
+        assertThat(run.err()).contains(dir, "notes.txt");
+        assertThat(files("")).containsExactly(notes);
     }
 
     @Test

@@ -70,7 +70,18 @@ public final class SpoolEntrance {
     /** The topic of this name, or InvalidTopicException if Kafka could never have one. */
     public SpoolTopic topic(String name) {
         SpoolTopic topic = topics.get(name);
-        return topic != null ? topic : topics.computeIfAbsent(name, this::newTopic);
+        return topic != null ? topic : addTopic(name);
+    }
+
+    /** The listener runs the application's metric reporters, so it is told outside the map's lock. */
+    private SpoolTopic addTopic(String name) {
+        SpoolTopic made = newTopic(name);
+        SpoolTopic earlier = topics.putIfAbsent(name, made);
+        if (earlier != null) {
+            return earlier;
+        }
+        listener.topicSpooled(name);
+        return made;
     }
 
     private SpoolTopic newTopic(String name) {
@@ -84,7 +95,6 @@ public final class SpoolEntrance {
         if (known != null && belongsTo(known.layout().clusterId())) {
             topic.setLayout(known.layout());
         }
-        listener.topicSpooled(name);
         return topic;
     }
 

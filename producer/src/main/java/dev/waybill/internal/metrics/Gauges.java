@@ -1,6 +1,9 @@
 package dev.waybill.internal.metrics;
 
 import dev.waybill.delivery.Health;
+import dev.waybill.delivery.SpoolStatus;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Figures that the producer keeps anyway. They are read on demand, from any thread. */
 public interface Gauges {
@@ -13,7 +16,6 @@ public interface Gauges {
 
     Health health();
 
-    default boolean hasSpool() {
-        return false;
-    }
+    /** The spool's figures, for one topic or with null for all. Empty without a spool. */
+    Optional<SpoolStatus> spool(@Nullable String topic);
 }

@@ -40,7 +40,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
         network = new NetworkMetrics(windows);
         callers = new CallerMetrics(windows);
         outcomes = new OutcomeMetrics(windows);
-        spool = new SpoolMetrics(this::spoolStatus, null, windows);
+        spool = new SpoolMetrics(() -> spoolStatus(null), null, windows);
         registry = new LazyRegistry(config, clientId);
         for (MetricSource source : List.of(delivery, network, callers, outcomes, appInfo)) {
             registry.add(source);
@@ -60,7 +60,7 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     public void watch(Gauges gauges) {
         watched = gauges;
         registry.add(new GaugeMetrics(gauges));
-        if (gauges.hasSpool()) {
+        if (gauges.spool(null).isPresent()) {
             registry.add(spool);
         }
         registry.report();
@@ -173,11 +173,11 @@ public final class ProducerMetrics implements ProducerListener, AutoCloseable {
     }
 
     private SpoolMetrics spooled(String topic) {
-        return spooledTopics.computeIfAbsent(topic, name -> new SpoolMetrics(this::spoolStatus, name, windows));
+        return spooledTopics.computeIfAbsent(topic, name -> new SpoolMetrics(() -> spoolStatus(name), name, windows));
     }
 
-    private Optional<SpoolStatus> spoolStatus() {
-        return Optional.ofNullable(watched).flatMap(gauges -> gauges.health().spool());
+    private Optional<SpoolStatus> spoolStatus(@Nullable String topic) {
+        return Optional.ofNullable(watched).flatMap(gauges -> gauges.spool(topic));
     }
 
     @Override

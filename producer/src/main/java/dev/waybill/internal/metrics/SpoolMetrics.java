@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a spool holds.
  *
+ * @param status lists only {@code topic}, if there is one
  * @param topic null for the whole spool
  */
 record SpoolMetrics(
@@ -67,9 +68,6 @@ record SpoolMetrics(
     }
 
     private DoubleStream of(ToDoubleFunction<SpoolStatus.Topic> figure) {
-        return status.get().stream()
-                .flatMap(spool -> spool.topics().stream())
-                .filter(held -> topic == null || held.name().equals(topic))
-                .mapToDouble(figure);
+        return status.get().stream().flatMap(spool -> spool.topics().stream()).mapToDouble(figure);
     }
 }

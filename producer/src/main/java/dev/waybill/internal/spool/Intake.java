@@ -15,8 +15,10 @@ import dev.waybill.internal.support.Nanos;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
@@ -153,15 +155,23 @@ final class Intake implements Mailbox.Reader {
     /** Fails the batches that have waited for room as long as they may, and returns when the next one has. */
     synchronized long refuseOverdue(long nowNs, String waitingFor) {
         long waitNs = shared.settings.delivery().sendWaitNs();
-        while (!waiting.isEmpty()) {
+        long nextNs = Nanos.NEVER;
+        // A batch whose sender first waited for memory is due before some that were opened ahead of it. Within a
+        // partition verdicts keep their order, which only the deadlines are sure to respect.
+        Set<PartitionBuffer> stillWaiting = new HashSet<>();
+        for (int left = waiting.size(); left > 0; left--) {
             ProducerBatch first = waiting.getFirst();
-            long dueNs = Math.min(first.deadlineNs(), first.openedNs() + waitNs);
-            if (dueNs > nowNs || !first.seal()) {
-                return Math.max(dueNs, nowNs + Nanos.PER_MS);
+            long refusalNs = stillWaiting.contains(first.partitionBuffer()) ? Nanos.NEVER : first.openedNs() + waitNs;
+            long dueNs = Math.min(first.deadlineNs(), refusalNs);
+            if (dueNs <= nowNs && first.seal()) {
+                failFirst(entrance.noRoom(waitingFor, waitNs), entrance.noRoomFailure());
+            } else {
+                stillWaiting.add(first.partitionBuffer());
+                nextNs = Math.min(nextNs, Math.max(dueNs, nowNs + Nanos.PER_MS));
+                waiting.addLast(waiting.removeFirst());
             }
-            failFirst(entrance.noRoom(waitingFor, waitNs), entrance.noRoomFailure());
         }
-        return Nanos.NEVER;
+        return nextNs;
     }
 
     /** Fails every batch, except one that a sender is still adding to. */

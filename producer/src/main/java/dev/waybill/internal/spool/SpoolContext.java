@@ -75,9 +75,12 @@ final class SpoolContext {
         return shared.clock.epochMsSince(shared.clock.nanos());
     }
 
-    /** Whether a move from this queue may be prepared now. Each holds its records in memory. */
+    /**
+     * Whether a move from this queue may be prepared now. Each holds its records in memory, and those that it sets aside
+     * stay there until the listener has heard of them.
+     */
     boolean hasRoomForMove(SpoolQueue source) {
-        return !moves.containsKey(source) && moves.size() + movesBegun < MOST_MOVES;
+        return !moves.containsKey(source) && moves.size() + movesBegun < MOST_MOVES && !reports.isListenerBehind();
     }
 
     /** How much is moved from one queue at a time. */

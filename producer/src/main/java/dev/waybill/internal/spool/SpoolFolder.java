@@ -35,10 +35,11 @@ public final class SpoolFolder {
      * What a folder holds.
      *
      * @param spool only topics that have records; what belongs to a run is empty or zero
+     * @param maxBytes the limit under which it was filled
      * @param clusterId empty until a cluster has been reached
      * @param owner the id of the process that has it open, if one does
      */
-    public record Status(SpoolStatus spool, String clusterId, OptionalLong owner) {}
+    public record Status(SpoolStatus spool, long maxBytes, String clusterId, OptionalLong owner) {}
 
     private SpoolFolder() {}
 
@@ -47,7 +48,7 @@ public final class SpoolFolder {
         try (SpoolSnapshot snapshot = snapshot(folder)) {
             SpoolStatus spool =
                     new SpoolStatus(snapshot.diskBytes(), false, snapshot.damagedBytes(), topics(snapshot.catalog()));
-            return new Status(spool, snapshot.catalog().clusterId(), FolderLock.holder(folder));
+            return new Status(spool, snapshot.maxBytes(), snapshot.catalog().clusterId(), FolderLock.holder(folder));
         }
     }
 

@@ -13,7 +13,6 @@ import dev.waybill.internal.spool.format.QueueId;
 import dev.waybill.internal.spool.log.SpoolLog;
 import dev.waybill.internal.spool.log.SpoolQueue;
 import dev.waybill.internal.support.Nanos;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,22 +39,24 @@ public final class SpoolReports {
 
     private final SharedState shared;
     private final SpoolLog log;
-    private final @Nullable SpoolListener listener;
+    private final ListenerCalls listener;
     private final Map<String, Counts> topics = new ConcurrentHashMap<>();
-    private final AtomicLong setAside = new AtomicLong();
-    private final AtomicLong listenerBytes = new AtomicLong();
+
     private volatile long progressNs;
     private long quietUntilNs;
     private long unloggedRecords;
     private @Nullable String unloggedCause;
 
-    @GuardedBy("this")
+    /** Not a monitor, which before Java 24 would keep a virtual thread on its carrier while it waits for the totals. */
+    private final ReentrantLock reportLock = new ReentrantLock();
+
+    @GuardedBy("reportLock")
     private FlushReport lastTotals = new FlushReport(0, 0, 0, 0);
 
     SpoolReports(SharedState shared, SpoolLog log, @Nullable SpoolListener listener) {
         this.shared = shared;
         this.log = log;
-        this.listener = listener;
+        this.listener = new ListenerCalls(shared, log.reader(), listener);
         noteProgress();
     }
 
@@ -82,10 +83,23 @@ public final class SpoolReports {
      * @param stalls what the engine says is held up
      */
     public SpoolStatus status(List<Health.Stall> stalls) {
+        return describe(log.catalog().topics(epochMs()), stalls);
+    }
+
+    /** Any thread. The status without the other topics, and without what the engine says is held up. */
+    public SpoolStatus statusOf(String topic) {
+        return describe(log.catalog().topic(topic, epochMs()), List.of());
+    }
+
+    private long epochMs() {
+        return shared.clock.epochMsSince(shared.clock.nanos());
+    }
+
+    private SpoolStatus describe(List<SpoolStatus.Topic> onDisk, List<Health.Stall> stalls) {
         Map<String, String> reasons = new HashMap<>();
         stalls.forEach(stall -> reasons.putIfAbsent(stall.topic(), stall.reason()));
         List<SpoolStatus.Topic> described = new ArrayList<>();
-        for (SpoolStatus.Topic held : log.catalog().topics(shared.clock.epochMsSince(shared.clock.nanos()))) {
+        for (SpoolStatus.Topic held : onDisk) {
             Counts counts = counts(held.name());
             String error = counts.partitionerError;
             String waitingFor = error != null ? "a record to be partitioned. " + error : reasons.get(held.name());
@@ -112,17 +126,28 @@ public final class SpoolReports {
     }
 
     /** Any thread. What has reached Kafka, and what never will, since the previous report. */
-    synchronized FlushReport report() {
+    FlushReport report() {
+        reportLock.lock();
+        try {
+            FlushReport before = lastTotals;
+            lastTotals = totals();
+            return IncompleteBatches.difference(lastTotals, before);
+        } finally {
+            reportLock.unlock();
+        }
+    }
+
+    /** The counts are read in the order in which a record passes them, so one that moves meanwhile is never missed. */
+    private FlushReport totals() {
         FlushReport accepting = shared.incomplete.totals();
-        FlushReport before = lastTotals;
-        lastTotals = new FlushReport(
+        long waiting = waitingRecords();
+        return new FlushReport(
                 topics.values().stream()
                         .mapToLong(counts -> counts.delivered.get())
                         .sum(),
-                accepting.notWritten() + setAside.get(),
+                accepting.notWritten() + log.setAsideRecords(),
                 accepting.unknown() + log.damage().lostRecords(),
-                accepting.pending() + waitingRecords());
-        return IncompleteBatches.difference(lastTotals, before);
+                accepting.pending() + waiting);
     }
 
     void noteProgress() {
@@ -147,33 +172,14 @@ public final class SpoolReports {
         counts(queue.id().topic()).delivered.addAndGet(batch.count());
         shared.listener.spoolDelivered(queue.id().topic(), batch.count());
         noteProgress();
-        try {
-            for (long next = batch.first(); listener != null && queue.firstFrom(next) < batch.end(); ) {
-                Frame.Records frame = log.reader().read(queue, next);
-                if (frame == null) {
-                    return;
-                }
-                tell(
-                        frame.copy(),
-                        batch.end(),
-                        (heard, record, index) ->
-                                heard.onDelivered(record, offset < 0 ? -1 : offset + index - batch.first()));
-                next = frame.end();
-            }
-        } catch (IOException failure) {
-            LOG.error(
-                    "The listener misses records of {} that could not be read again: {}",
-                    queue.id(),
-                    failure.toString());
-        }
+        listener.delivered(queue, batch, offset);
     }
 
     void setAside(Frame.Records frame) {
-        setAside.addAndGet(frame.records().count());
         unloggedRecords += frame.records().count();
         unloggedCause =
                 unloggedCause != null ? unloggedCause : "topic " + frame.queue().topic() + ": " + frame.error();
-        tell(frame, frame.end(), (heard, record, index) -> heard.onSetAside(record, frame.error()));
+        listener.setAside(frame);
     }
 
     /** Logs the records that have been set aside, in a line a second at most. Returns when to call it again. */
@@ -191,37 +197,8 @@ public final class SpoolReports {
         return unloggedCause == null ? Nanos.NEVER : quietUntilNs;
     }
 
-    /** Whether the listener has so much still to hear that no more should be delivered. */
     boolean isListenerBehind() {
-        return listenerBytes.get() > shared.settings.batching().memoryBytes() / 8;
-    }
-
-    private interface Event {
-        void tell(SpoolListener listener, ProducerRecord<byte[], byte[]> record, long index);
-    }
-
-    private void tell(Frame.Records frame, long end, Event event) {
-        SpoolListener heard = listener;
-        if (heard == null) {
-            return;
-        }
-        long bytes = SpoolLog.costOf("", frame.records().bytes().remaining());
-        listenerBytes.addAndGet(bytes);
-        shared.callbacks.execute(() -> {
-            List<ProducerRecord<byte[], byte[]>> records = frame.toProducerRecords();
-            for (int i = 0; i < records.size() && frame.first() + i < end; i++) {
-                try {
-                    event.tell(heard, records.get(i), frame.first() + i);
-                } catch (Throwable thrown) {
-                    LOG.error("The spool's listener threw. The producer goes on.", thrown);
-                }
-            }
-            boolean wasBehind = isListenerBehind();
-            listenerBytes.addAndGet(-bytes);
-            if (wasBehind) {
-                shared.batchMailbox.wakeEngine();
-            }
-        });
+        return listener.isBehind();
     }
 
     private Counts counts(String topic) {

@@ -171,11 +171,14 @@ final class NumberedBatches {
         return search.isFinished() ? null : search;
     }
 
-    /** The broker counts from the last batch that it took, which may be any of those in doubt. */
+    /**
+     * The broker counts from the last batch that it took, which may be any of those in doubt. A clock that was set back,
+     * as a power cut does to a machine without a battery, must not make an old batch look new.
+     */
     private long ageMs(long nowMs) {
         return batches.stream()
                 .filter(batch -> batch.inDoubt)
-                .mapToLong(batch -> nowMs - batch.numbers.expiryFromMs())
+                .mapToLong(batch -> Math.abs(nowMs - batch.numbers.expiryFromMs()))
                 .max()
                 .orElse(0);
     }

@@ -29,7 +29,7 @@ import java.util.concurrent.locks.LockSupport;
  * folder, and it stays open for as long as anything in this JVM holds the lock.
  */
 public final class FolderLock implements Closeable {
-    private static final String NAME = "lock";
+    public static final String NAME = "lock";
     private static final int ID_BYTES = 20;
 
     /** The locked byte lies past the id, since Windows lets nobody else read a locked range. */
@@ -54,7 +54,7 @@ public final class FolderLock implements Closeable {
         for (OptionalLong holder = tryAcquire(file); holder.isPresent(); holder = tryAcquire(file)) {
             if (System.nanoTime() - deadlineNs > 0) {
                 throw new IOException("it is in use by process " + holder.getAsLong()
-                        + ". Stop that one, or give each producer a folder of its own");
+                        + ". Stop that producer, or give each producer a folder of its own");
             }
             LockSupport.parkNanos(PATIENCE_NS / 30);
         }

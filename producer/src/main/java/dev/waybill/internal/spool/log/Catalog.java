@@ -25,7 +25,7 @@ public final class Catalog {
     final Set<SpoolQueue> unsaved = new LinkedHashSet<>();
 
     /** Sorted, so that a topic's queues lie together, and its unpartitioned records come before its partitions. */
-    private final Map<QueueId, SpoolQueue> queues =
+    private final NavigableMap<QueueId, SpoolQueue> queues =
             new ConcurrentSkipListMap<>(Comparator.comparing(QueueId::topic).thenComparingInt(QueueId::partition));
 
     private final Map<QueueId, SpoolQueue> byId = new HashMap<>();
@@ -47,7 +47,20 @@ public final class Catalog {
 
     /** What each topic holds at this time. The counts of a run are zero. */
     public List<SpoolStatus.Topic> topics(long nowMs) {
-        Map<String, List<SpoolQueue>> byTopic = queues().stream()
+        return describe(queues(), nowMs);
+    }
+
+    /** As {@link #topics}, with this topic at most, at a cost that does not grow with the others. */
+    public List<SpoolStatus.Topic> topic(String name, long nowMs) {
+        QueueId first = new QueueId(name, QueueId.SET_ASIDE);
+        return describe(
+                queues.subMap(first, true, first.sibling(Integer.MAX_VALUE), true)
+                        .values(),
+                nowMs);
+    }
+
+    private static List<SpoolStatus.Topic> describe(Collection<SpoolQueue> chosen, long nowMs) {
+        Map<String, List<SpoolQueue>> byTopic = chosen.stream()
                 .collect(Collectors.groupingBy(queue -> queue.id().topic(), TreeMap::new, Collectors.toList()));
         List<SpoolStatus.Topic> topics = new ArrayList<>();
         byTopic.forEach((name, ofTopic) -> {

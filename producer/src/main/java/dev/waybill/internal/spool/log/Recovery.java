@@ -1,6 +1,7 @@
 package dev.waybill.internal.spool.log;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.disk.DiskFile;
 import dev.waybill.internal.spool.format.Frame;
@@ -63,6 +64,10 @@ final class Recovery {
     /** The limit under which the spool was filled, or 0 if that is not known. */
     long maxBytes() {
         return newestStart == null ? 0 : newestStart.maxBytes();
+    }
+
+    long maxBytesOrDefault() {
+        return maxBytes() < SettingsReader.SMALLEST_SPOOL_BYTES ? SettingsReader.DEFAULT_SPOOL_BYTES : maxBytes();
     }
 
     Catalog catalog() {

@@ -1,11 +1,11 @@
 package dev.waybill.internal.spool.log;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.waybill.internal.model.SettingsReader;
 import dev.waybill.internal.spool.disk.Disk;
 import dev.waybill.internal.spool.format.FormatVersion;
 import dev.waybill.internal.spool.format.Frame;
 import dev.waybill.internal.spool.format.FrameBodies;
+import dev.waybill.internal.spool.format.QueueId;
 import dev.waybill.internal.spool.format.SegmentName;
 import java.io.Closeable;
 import java.io.IOException;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +44,7 @@ public final class SpoolLog implements Closeable {
     private final RecentBytes recent;
     private final RecordReader reader;
     private final byte[] buffer;
+    private final AtomicLong setAsideRecords = new AtomicLong();
     private volatile long diskBytes;
     private long closedBytes;
 
@@ -74,10 +76,8 @@ public final class SpoolLog implements Closeable {
         this.disk = disk;
         this.random = random;
         this.catalog = recovery.catalog();
-        long lastLimit = recovery.maxBytes() < SettingsReader.SMALLEST_SPOOL_BYTES
-                ? SettingsReader.DEFAULT_SPOOL_BYTES
-                : recovery.maxBytes();
-        this.space = new Space(disk, maxBytes == LAST_LIMIT ? lastLimit : maxBytes, recovery.maxBytes());
+        this.space =
+                new Space(disk, maxBytes == LAST_LIMIT ? recovery.maxBytesOrDefault() : maxBytes, recovery.maxBytes());
         this.damage = new DamageLog(disk, files, space::spareBytes);
         this.recent = new RecentBytes(recentBytes);
         this.reader = new RecordReader(disk, recent, damage);
@@ -126,6 +126,11 @@ public final class SpoolLog implements Closeable {
     /** Any thread. What the folder takes. */
     public long diskBytes() {
         return diskBytes + space.reserveBytes();
+    }
+
+    /** Any thread. The records that this run has set aside. Each is counted before it leaves its old queue. */
+    public long setAsideRecords() {
+        return setAsideRecords.get();
     }
 
     /** Changes a queue's progress now, and on disk with the next group. */
@@ -235,10 +240,16 @@ public final class SpoolLog implements Closeable {
         }
         if (copied != null) {
             List.copyOf(copied.extents)
-                    .forEach(extent -> catalog.queue(extent.queue).remove(extent.first, extent.end));
+                    .forEach(extent -> catalog.queue(extent.queue).unlink(extent));
         }
-        // Records show in their new queue before they leave the old one, so no other thread sees them in neither.
-        placed.forEach(frame -> catalog.queue(frame.queue()).add(head.segment, frame));
+        for (Placement frame : placed) {
+            catalog.queue(frame.queue()).add(head.segment, frame);
+            if (copied == null && frame.queue().partition() == QueueId.SET_ASIDE) {
+                setAsideRecords.addAndGet(frame.count());
+            }
+        }
+        // Records show in their new place before they leave the old one, so no other thread sees them in neither.
+        placed.forEach(frame -> catalog.queue(frame.queue()).publish());
         progressOnSync.forEach(SpoolQueue::setProgress);
         catalog.unsaved.forEach(queue -> queue.setProgressSegment(head.segment));
         catalog.unsaved.clear();

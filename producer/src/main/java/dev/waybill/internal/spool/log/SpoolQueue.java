@@ -121,7 +121,7 @@ public final class SpoolQueue {
         return nextByGeneration.isEmpty() ? 0 : nextByGeneration.lastEntry().getValue();
     }
 
-    /** Takes in a frame that has been synced. */
+    /** Takes in a frame that has been synced. {@link #publish} must follow. */
     void add(Segment segment, Placement frame) {
         Extent extent = extents.get(frame.first());
         if (extent != null && extent.segment == segment) {
@@ -131,7 +131,7 @@ public final class SpoolQueue {
         }
         extent.add(frame);
         link(extent);
-        remove(0, progress.done());
+        cut(0, progress.done());
     }
 
     /** Takes in an extent that overlaps none here. */
@@ -142,6 +142,11 @@ public final class SpoolQueue {
 
     /** Forgets the records from one index up to another. */
     void remove(long from, long to) {
+        cut(from, to);
+        publish();
+    }
+
+    private void cut(long from, long to) {
         for (Extent extent = extentFrom(from); extent != null && extent.first < to; extent = extentFrom(from)) {
             unlink(extent);
             if (extent.first < from) {
@@ -151,7 +156,6 @@ public final class SpoolQueue {
                 link(extent.part(to, extent.end));
             }
         }
-        publish();
     }
 
     private void link(Extent extent) {
@@ -160,7 +164,8 @@ public final class SpoolQueue {
         count(extent, 1);
     }
 
-    private void unlink(Extent extent) {
+    /** Forgets where some records lie, and does not show that to other threads yet. */
+    void unlink(Extent extent) {
         extents.remove(extent.end);
         extent.segment.extents.remove(extent);
         count(extent, -1);
@@ -172,6 +177,7 @@ public final class SpoolQueue {
         extent.segment.liveBytes += sign * (extent.bytes + 64 + id.topic().length());
     }
 
+    /** Shows other threads what the queue holds now. */
     void publish() {
         Extent first = extentFrom(0);
         backlog = first == null

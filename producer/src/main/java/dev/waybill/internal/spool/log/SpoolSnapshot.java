@@ -75,6 +75,11 @@ public final class SpoolSnapshot implements AutoCloseable {
         return recovery.catalog();
     }
 
+    /** The limit under which the spool was filled. */
+    public long maxBytes() {
+        return recovery.maxBytesOrDefault();
+    }
+
     public long diskBytes() {
         return diskBytes + damage.keptBytes();
     }
