@@ -7,6 +7,7 @@ import dev.waybill.internal.spool.log.Catalog;
 import dev.waybill.internal.spool.log.Cleaner;
 import dev.waybill.internal.spool.log.Space;
 import dev.waybill.internal.spool.log.SpoolLog;
+import dev.waybill.internal.spool.log.UnreadableSegmentException;
 import dev.waybill.internal.support.Nanos;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -100,6 +101,8 @@ final class GroupWriter {
             if (cleaner.hasChosen() || !writeRecords(nowNs, false)) {
                 write(List.of(), cleaner.hasChosen());
             }
+            // While a backlog drains, a group may be due in every turn.
+            long unused = admit(context.shared.clock.nanos());
             return nowNs;
         }
         long cleanNs = cleanIsDue ? nextCleanNs : Math.max(nextCleanNs, cleaner.nextNs());
@@ -162,13 +165,21 @@ final class GroupWriter {
         List<Move> moved = new ArrayList<>();
         try {
             if (copying) {
-                cleaner.copy();
+                cleaner.copy(context.shared.clock.nanos());
             } else {
                 log.begin();
                 appendRecords(batches, frames);
                 appendMoves(moved, frames);
             }
             log.commit();
+        } catch (UnreadableSegmentException unread) {
+            log.abort();
+            cleanIsDue = true;
+            LOG.error(
+                    "Could not read the spool in {} to free space, and will try again: {}",
+                    log.location(),
+                    unread.getMessage());
+            return;
         } catch (IOException unwritten) {
             if (log.abort()) {
                 intake.putBack();

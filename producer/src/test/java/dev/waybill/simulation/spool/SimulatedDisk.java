@@ -81,6 +81,12 @@ final class SimulatedDisk {
         long bytesRead;
         long bytesWritten;
 
+        /** What each sync takes beyond its random time. */
+        long slowSyncNs;
+
+        /** Whether every read fails, as one of a bad sector does. */
+        boolean unreadable;
+
         private int changesLeft = Integer.MAX_VALUE;
         private Hazard cause;
         private boolean running;
@@ -189,7 +195,9 @@ final class SimulatedDisk {
 
             @Override
             public void read(long position, byte[] to, int offset, int length) throws IOException {
-                if (running) {
+                if (unreadable) {
+                    throw new IOException("Input/output error");
+                } else if (running) {
                     failSometimes(Hazard.FAILED_READ);
                 }
                 bytesRead += length;
@@ -226,7 +234,7 @@ final class SimulatedDisk {
             @Override
             public void sync() throws IOException {
                 if (running && !dead) {
-                    world.pause(hazards.strikes(Hazard.DISK_HANGS, 40) ? random.spanNs(4_000) : random.spanNs(3));
+                    world.pause(slowSyncNs + random.spanNs(hazards.strikes(Hazard.DISK_HANGS, 40) ? 4_000 : 3));
                 }
                 change("sync", name);
                 syncs++;

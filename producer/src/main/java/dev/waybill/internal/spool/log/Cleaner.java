@@ -15,6 +15,12 @@ public final class Cleaner {
     /** A segment whose records are still leaving will soon be empty without any copying. */
     private static final long IDLE_NS = 1000 * Nanos.PER_MS;
 
+    /** A read error may pass, and a full spool needs its space soon. */
+    private static final long FIRST_REREAD_NS = 100 * Nanos.PER_MS;
+
+    /** Each read of a bad sector can hold up the spool's thread for seconds. */
+    private static final long LONGEST_REREAD_NS = 60_000 * Nanos.PER_MS;
+
     private final SpoolLog log;
     private final Catalog catalog;
     private @Nullable Segment chosen;
@@ -60,7 +66,7 @@ public final class Cleaner {
     }
 
     /** Begins a group that holds the chosen segment's records. */
-    public void copy() throws IOException {
+    public void copy(long nowNs) throws IOException {
         Segment segment = Objects.requireNonNull(chosen);
         chosen = null;
         // If this fails, the segment waits its turn again.
@@ -69,14 +75,20 @@ public final class Cleaner {
             log.roll();
         }
         log.begin();
-        log.copy(segment);
+        try {
+            log.copy(segment);
+        } catch (UnreadableSegmentException unread) {
+            segment.rereadWaitNs = Math.min(LONGEST_REREAD_NS, Math.max(FIRST_REREAD_NS, 2 * segment.rereadWaitNs));
+            segment.rereadNs = nowNs + segment.rereadWaitNs;
+            throw unread;
+        }
     }
 
     /** Returns all the space that can be had, with its own groups, for a spool that is about to be closed. */
     public void cleanNow(boolean copying) throws IOException {
         for (long nowNs = 0; nowNs < 3 * IDLE_NS; nowNs += hasChosen() ? 0 : IDLE_NS) {
             if (copying && hasChosen()) {
-                copy();
+                copy(nowNs);
                 save();
             } else if (log.hasUnsaved()) {
                 log.begin();
@@ -135,7 +147,10 @@ public final class Cleaner {
             segment.liveBytesSeen = segment.liveBytes;
             segment.unchangedSinceNs = nowNs;
         }
-        if (segment.failed) {
+        if (nowNs < segment.rereadNs) {
+            nextNs = Math.min(nextNs, segment.rereadNs);
+            return false;
+        } else if (segment.failed) {
             return log.space().fitsCopied(segment.liveBytes);
         }
         double garbage = (double) segment.garbageBytes() / segment.length;

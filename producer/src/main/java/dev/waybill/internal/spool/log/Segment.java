@@ -34,6 +34,11 @@ final class Segment {
 
     long liveBytesSeen = -1;
 
+    /** After a copy that could not read it, when the next may try. */
+    long rereadNs;
+
+    long rereadWaitNs;
+
     Segment(SegmentName name) {
         this.name = name;
     }

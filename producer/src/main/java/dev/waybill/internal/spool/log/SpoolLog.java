@@ -188,14 +188,23 @@ public final class SpoolLog implements Closeable {
     void copy(Segment segment) throws IOException {
         for (Extent extent : List.copyOf(segment.extents)) {
             SpoolQueue queue = catalog.queue(extent.queue);
-            Frame.Records records = reader.read(queue, extent.first);
+            Frame.Records records = readToCopy(segment, queue, extent.first);
             while (records != null && records.first() < extent.end) {
                 append(records);
-                records = records.end() < extent.end ? reader.read(queue, records.end()) : null;
+                records = records.end() < extent.end ? readToCopy(segment, queue, records.end()) : null;
             }
         }
         catalog.unsaved.addAll(segment.progressOf);
         copied = segment;
+    }
+
+    private Frame.@Nullable Records readToCopy(Segment segment, SpoolQueue queue, long from)
+            throws UnreadableSegmentException {
+        try {
+            return reader.read(queue, from);
+        } catch (IOException failure) {
+            throw new UnreadableSegmentException(segment, failure);
+        }
     }
 
     /** What the newest segment can take before it is full. */
