@@ -15,6 +15,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- A full collection can outlast a test's timeouts, so there are none, and young ones are short. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -Xmn32m -XX:MetaspaceSize=256m</argLine>
   </properties>
 
   <dependencies>
@@ -71,6 +73,27 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <!-- Tests of time limits have a JVM of their own: see Stopwatch.TIMED. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <groups>!timed</groups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>timed</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>timed</groups>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

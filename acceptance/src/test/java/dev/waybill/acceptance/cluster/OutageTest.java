@@ -22,10 +22,10 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Brokers that go away. Stopping and starting them is slow, so one test follows an outage from end to end. */
-@ResourceLock(Clusters.THREE)
+@Isolated("It disturbs the shared brokers, and checks time limits")
 class OutageTest extends OnKafka {
     OutageTest() {
         super(Clusters.three());

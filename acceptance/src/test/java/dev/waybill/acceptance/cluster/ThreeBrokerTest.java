@@ -25,11 +25,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceAccessMode;
-import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What needs replicas or several leaders, but harms no broker. */
-@ResourceLock(value = Clusters.THREE, mode = ResourceAccessMode.READ)
 class ThreeBrokerTest extends OnKafka {
     ThreeBrokerTest() {
         super(Clusters.three());

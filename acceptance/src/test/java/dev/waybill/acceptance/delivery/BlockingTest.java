@@ -20,9 +20,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code send} returns once the record is buffered, and {@code sendAsync} never blocks. */
+@Tag(Stopwatch.TIMED)
 class BlockingTest extends OnKafka {
     private static final String KILOBYTE = "x".repeat(1000);
 

@@ -26,9 +26,11 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code delivery.timeout.ms} bounds a record's time in every state, and the other limits hold too. */
+@Tag(Stopwatch.TIMED)
 class DeadlineTest extends OnKafka {
     private static final int DEADLINE_MS = 3000;
     private static final String DEADLINE = "delivery.timeout.ms=" + DEADLINE_MS;

@@ -19,9 +19,11 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The application's own code may throw anything or hang, and the guarantees still hold. */
+@Tag(Stopwatch.TIMED)
 public class FaultyPluginTest extends OnKafka {
     private final CompletableFuture<Boolean> unstuck = new CompletableFuture<>();
 

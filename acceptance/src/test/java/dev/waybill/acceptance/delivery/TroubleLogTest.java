@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Trouble is never silent, even if nobody reads a future. */
+@Tag(Stopwatch.TIMED)
 class TroubleLogTest extends OnKafka {
     private final LogCapture log = closeLater(LogCapture.start());
 

@@ -41,6 +41,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -295,6 +296,7 @@ class SpoolTest extends WithSpool {
     }
 
     @Test
+    @Tag(Stopwatch.TIMED)
     void itNeedsNoDnsAndLeavesAnOutagePromptlySayingWhatStays() {
         try (var log = LogCapture.start()) {
             var producer = spooling("bootstrap.servers=kafka.invalid:9092");

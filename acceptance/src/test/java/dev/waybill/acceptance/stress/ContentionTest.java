@@ -22,10 +22,12 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many threads on one producer with little memory, judged record by record against the topic. */
+@Isolated("It fills the processors and the heap")
 class ContentionTest extends OnKafka {
     private static final int THREADS = 8;
 

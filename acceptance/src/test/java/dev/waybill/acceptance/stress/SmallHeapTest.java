@@ -11,8 +11,10 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A heap that is enough for KafkaProducer is enough, also for records that G1 would treat as humongous. */
+@Isolated("Its collections fill the processors")
 class SmallHeapTest extends OnKafka {
     @Test
     void aFullBufferOfLargeRecordsFitsTwiceItsSize() throws Exception {
@@ -51,6 +53,8 @@ class SmallHeapTest extends OnKafka {
                     mostHeapBytes = Math.max(mostHeapBytes, runtime.totalMemory() - runtime.freeMemory());
                     leastBytes = Math.min(leastBytes, (long) sent * value.length);
                     producer.close(Duration.ZERO);
+                    // That keeps its limit even if the threads, which hold the buffer, have not ended yet.
+                    producer.close();
                 }
             }
             System.out.println("megabytes=" + (leastBytes >> 20));

@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
  * client id of your own (see {@link Topics}), and narrow every proxy fault to that client.
  */
 public final class Clusters {
-    /** The {@code @ResourceLock} of {@link #three}: READ to use it, READ_WRITE to disturb its brokers. */
-    public static final String THREE = "the three-broker cluster";
-
     private static final Lazy single = new Lazy(Sandbox.builder().proxied());
     private static final Lazy singleV1 = new Lazy(Sandbox.builder()
             .proxied()
@@ -30,7 +27,10 @@ public final class Clusters {
         return singleV1.get();
     }
 
-    /** Three proxied brokers, all running: those that an earlier test left down are brought back first. */
+    /**
+     * Three proxied brokers, all running: those that an earlier test left down are brought back first. A test that disturbs
+     * them must be {@code @Isolated}.
+     */
     public static Sandbox three() {
         Sandbox kafka = three.get();
         kafka.brokers().forEach(kafka::resume);

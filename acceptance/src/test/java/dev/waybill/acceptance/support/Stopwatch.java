@@ -12,6 +12,12 @@ import java.util.concurrent.locks.LockSupport;
  * garbage collection, or a producer that starves its own threads, counts against the limit.
  */
 public final class Stopwatch {
+    /**
+     * The tag of the tests that use this and are not isolated. They get a JVM of their own, since beside tests that fill
+     * the heap or start brokers, a collection can take longer than the margin.
+     */
+    public static final String TIMED = "timed";
+
     /** The margin that the library promises. */
     private static final long MARGIN_MS = 100;
 
