@@ -38,6 +38,9 @@ public final class BatchResult implements Incomplete {
         void finished();
     }
 
+    /** More threads than this take longer to wake and send again than the shortest linger, which then delays nobody. */
+    private static final int FEW_WAITERS = 256;
+
     private final TopicPartition partition;
     private final IncompleteBatches incomplete;
     private final Source source;
@@ -262,8 +265,15 @@ public final class BatchResult implements Incomplete {
     }
 
     boolean await(RecordFuture future, long deadlineNs) throws InterruptedException {
-        source.hurry();
-        return progress.await(future::isDone, incomplete.clock(), deadlineNs);
+        int waiters = incomplete.waiters.incrementAndGet();
+        try {
+            if (waiters <= FEW_WAITERS) {
+                source.hurry();
+            }
+            return progress.await(future::isDone, incomplete.clock(), deadlineNs);
+        } finally {
+            incomplete.waiters.decrementAndGet();
+        }
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.

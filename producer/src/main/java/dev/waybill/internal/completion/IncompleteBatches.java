@@ -28,6 +28,9 @@ public final class IncompleteBatches {
     /** How many milliseconds a dead engine gives senders that are in the middle of an append. */
     private static final int ABANDON_ROUNDS = 1000;
 
+    /** The threads that are inside {@code get} on a record's future. */
+    final AtomicInteger waiters = new AtomicInteger();
+
     private final Clock clock;
     private final CallbackExecutor callbacks;
     private final ProducerListener listener;

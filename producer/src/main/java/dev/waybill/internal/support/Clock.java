@@ -13,7 +13,12 @@ public interface Clock {
 
     /** Waits until the latch opens or this much of the clock's time has passed. Every blocking call waits here. */
     default void await(CountDownLatch latch, long timeoutNs) throws InterruptedException {
-        boolean unused = latch.await(timeoutNs, TimeUnit.NANOSECONDS);
+        // A virtual thread's timeout is a task for a scheduler thread, which costs more than the wait itself.
+        if (timeoutNs > Nanos.LONGEST / 2) {
+            latch.await();
+        } else {
+            boolean unused = latch.await(timeoutNs, TimeUnit.NANOSECONDS);
+        }
     }
 
     /** The machine's clocks, with one origin for the whole process. */

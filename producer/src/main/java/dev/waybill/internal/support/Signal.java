@@ -41,6 +41,9 @@ public final class Signal {
     }
 
     private CountDownLatch subscribe() {
-        return LATCH.updateAndGet(this, current -> current == null ? new CountDownLatch(1) : current);
+        CountDownLatch known = latch;
+        return known != null
+                ? known
+                : LATCH.updateAndGet(this, current -> current == null ? new CountDownLatch(1) : current);
     }
 }
