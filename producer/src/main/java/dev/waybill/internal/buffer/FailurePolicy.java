@@ -38,6 +38,13 @@ public final class FailurePolicy {
         }
     }
 
+    /** As the other, without looking up the topic's name, which with many partitions costs two cache misses. */
+    void checkNotStopped(PartitionBuffer partition) {
+        if (stopOnFailure) {
+            checkNotStopped(partition.partition().topic(), partition);
+        }
+    }
+
     /** What records for the topic, or for the partition if one is given, must fail with; or null. */
     public @Nullable KafkaException stopCause(String topic, @Nullable PartitionBuffer partition) {
         KafkaException cause = stoppedTopics.get(topic);

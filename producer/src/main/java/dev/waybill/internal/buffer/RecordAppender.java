@@ -122,7 +122,7 @@ public final class RecordAppender {
         int bytes = 0;
         try {
             // Checked after any wait for metadata, during which an earlier record may have failed.
-            failures.checkNotStopped(buffer.partition().topic(), buffer);
+            failures.checkNotStopped(buffer);
             bytes = checkedSize(keyLength, valueLength, headers);
             int bookkeeping = callback == null && writer == null ? 0 : mode.bookkeepingBytes;
             batch = accumulator.reserve(buffer, bytes, bookkeeping, entryNs, mode);
