@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the producer fits itself to the link and the broker. Time is virtual, so the figures are exact. */
@@ -62,6 +63,30 @@ class LinkAdaptationTest {
         run.assertAllWritten();
         assertThat(largestRequest()).isBetween(1_000_000, 1_045_000);
         assertThat(broker.connectionsMade()).isOne();
+    }
+
+    @Test
+    void manyBusyPartitionsKeepToBatchesThatTheirMemoryCanFill() {
+        broker.roundTripNs = 30 * MS;
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(100, 1_000, 100);
+        run.sendFor(400, 20_000, 10_000);
+
+        run.assertAllWritten();
+        assertThat(lastRequests(20).flatMap(request -> request.batchBytes().stream()))
+                .allMatch(bytes -> bytes <= 256 << 10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2000, 0, 2", "50000, 26, 150"})
+    void aThousandPartitionsLingerLongOnlyUnderLoad(int recordsPerSecond, int leastMs, int mostMs) {
+        broker.partitions = 1_000;
+        ScriptedRun run = new ScriptedRun(broker);
+        run.sendFor(600, recordsPerSecond, 700);
+
+        run.assertAllWritten();
+        List<Long> sentNs = lastRequests(3).map(ScriptedBroker.Request::sentNs).toList();
+        assertThat(sentNs.get(1) - sentNs.get(0)).isBetween(leastMs * MS, mostMs * MS);
     }
 
     @Test
@@ -207,6 +232,10 @@ class LinkAdaptationTest {
                         .toArray(String[]::new));
         run.sendFor(1_500, 20_000, 500);
         return run;
+    }
+
+    private Stream<ScriptedBroker.Request> lastRequests(int count) {
+        return broker.requests().stream().skip(broker.requests().size() - count);
     }
 
     private int largestRequest() {

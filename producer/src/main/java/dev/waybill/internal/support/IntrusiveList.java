@@ -25,6 +25,7 @@ public final class IntrusiveList<T> {
 
     private @Nullable Node<T> first;
     private @Nullable Node<T> last;
+    private int size;
 
     /** Adds a member at the end, unless it is here already. */
     public void add(Node<T> place) {
@@ -42,6 +43,7 @@ public final class IntrusiveList<T> {
             last.next = place;
         }
         last = place;
+        size++;
     }
 
     /** Removes a member, if it is here. */
@@ -62,6 +64,11 @@ public final class IntrusiveList<T> {
         place.list = null;
         place.previous = null;
         place.next = null;
+        size--;
+    }
+
+    public int size() {
+        return size;
     }
 
     public boolean isEmpty() {

@@ -25,10 +25,13 @@ final class AdaptiveLinger {
     private static final long NS_PER_BATCH = 40_000;
 
     /**
-     * Above 40,000 batches a second, producer and broker do little but start and end them. Only then are gaps longer
-     * still, which takes more than a thousand busy partitions.
+     * Near 40,000 batches a second, producer and broker do little but start and end them. Only then, or at the rate of
+     * bytes above, are gaps longer still, which takes hundreds of busy partitions.
      */
     private static final long OVERLOADED_NS_PER_BATCH = 25_000;
+
+    /** With this much of a gap for each batch, larger ones save little more. */
+    private static final long AMPLE_NS_PER_BATCH = 150_000;
 
     private static final long LONGEST_OVERLOADED_NS = 250 * Nanos.PER_MS;
 
@@ -57,8 +60,11 @@ final class AdaptiveLinger {
 
     /** The open batches have just been taken, on one of {@code connections} that share a broker's load. */
     void startGap(long nowNs, int connections) {
-        long usualNs = Math.min(LONGEST_NS, connections * (bytes * NS_PER_BYTE + batches * NS_PER_BATCH));
-        long overloadedNs = Math.min(LONGEST_OVERLOADED_NS, connections * batches * OVERLOADED_NS_PER_BATCH);
+        long forBytesNs = connections * bytes * NS_PER_BYTE;
+        long allBatches = connections * batches;
+        long usualNs = Math.min(LONGEST_NS, forBytesNs + allBatches * NS_PER_BATCH);
+        long ampleNs = Math.min(LONGEST_OVERLOADED_NS, allBatches * AMPLE_NS_PER_BATCH);
+        long overloadedNs = Math.min(ampleNs, forBytesNs + allBatches * OVERLOADED_NS_PER_BATCH);
         startNs = nowNs;
         untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(allowedNs, Math.max(usualNs, overloadedNs)));
         bytes = 0;

@@ -82,7 +82,8 @@ final class ConnectionSender {
     }
 
     int usefulBatchBytes() {
-        return broker.batchSize.bytes();
+        return broker.batchSize.bytes(
+                sender.activePartitions(), broker.roundTrip().nanos());
     }
 
     boolean hasWork() {

@@ -170,6 +170,11 @@ public final class Sender {
         active.remove(partition.activeNode);
     }
 
+    /** The partitions that have records without a verdict. */
+    int activePartitions() {
+        return active.size();
+    }
+
     MetadataUpdater metadataUpdater() {
         return metadataUpdater;
     }
