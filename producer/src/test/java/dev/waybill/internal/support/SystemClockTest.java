@@ -20,7 +20,7 @@ class SystemClockTest {
         Thread waiter = new Thread(wait);
         waiter.start();
         while (waiter.getState() == Thread.State.RUNNABLE || LockSupport.getBlocker(waiter) == null) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         Thread.State state = waiter.getState();
         latch.countDown();
