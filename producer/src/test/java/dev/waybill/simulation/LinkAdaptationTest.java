@@ -112,6 +112,17 @@ class LinkAdaptationTest {
     }
 
     @Test
+    void aBusyBrokerThatKeepsUpNeedsNoOtherConnection() {
+        broker.partitions = 2;
+        broker.nsPerByte = 450;
+        ScriptedRun run = new ScriptedRun(broker, "batch.size=4096", "linger.ms=100");
+        run.sendFor(1_000, 10_000, 200);
+
+        run.assertAllWritten();
+        assertThat(broker.connectionsMade()).isOne();
+    }
+
+    @Test
     void theNumberOfConnectionsCanBeCapped() {
         overload("waybill.max.connections.per.broker=1").assertAllWritten();
 

@@ -62,7 +62,7 @@ final class BrokerSender {
         return roundTrip;
     }
 
-    /** A request was served while records piled up. It is divisible if it was for several partitions. */
+    /** A request was served under load. It is divisible if it was for several partitions, and had a backlog behind it. */
     void servedUnderLoad(long serviceNs, boolean divisible) {
         demand.served(serviceNs, divisible, context.now(), inUse);
     }

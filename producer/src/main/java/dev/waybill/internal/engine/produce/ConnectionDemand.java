@@ -36,8 +36,8 @@ final class ConnectionDemand {
     }
 
     /**
-     * Counts the service of a request that had a backlog behind it, with {@code inUse} connections sharing the work. A
-     * request for one partition is not {@code divisible}: it is a reason to keep its connection, but not to open another.
+     * Counts the service of a request under load, with {@code inUse} connections sharing the work. One that is not
+     * {@code divisible} is a reason to keep its connection, but not to open another.
      */
     void served(long serviceNs, boolean divisible, long nowNs, int inUse) {
         busyNs += serviceNs;

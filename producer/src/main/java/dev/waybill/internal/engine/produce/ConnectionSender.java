@@ -32,6 +32,9 @@ final class ConnectionSender {
     /** The longest that a compressed batch waits for others to be compressed. */
     private static final long COMPRESSION_WAIT_NS = 5 * Nanos.PER_MS;
 
+    /** A busy broker with fewer requests than this behind the one that it has answered is keeping up. */
+    private static final int BACKLOG_REQUESTS = 3;
+
     final PartitionBuffer.Leader asLeader = new PartitionBuffer.Leader();
 
     private final EngineContext context;
@@ -307,10 +310,12 @@ final class ConnectionSender {
             long serviceNs = serviceTime.answered(sentNs, context.now(), roundTripNs, connection.inFlight());
             broker.batchSize.answered(roundTripNs + serviceNs, bytes);
             MemoryBudget budget = context.shared().budget;
+            boolean halfFull = budget.usedBytes() > budget.freeBytes();
             if (throttleMs > 0) {
                 broker.throttled(throttleMs);
-            } else if (anyFull || budget.usedBytes() > budget.freeBytes()) {
-                broker.servedUnderLoad(serviceNs, items.size() > 1);
+            } else if (anyFull || halfFull) {
+                boolean backlog = halfFull || connection.inFlight() >= BACKLOG_REQUESTS;
+                broker.servedUnderLoad(serviceNs, backlog && items.size() > 1);
             }
         }
 
