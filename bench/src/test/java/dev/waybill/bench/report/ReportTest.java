@@ -96,17 +96,19 @@ class ReportTest {
     @Test
     void publishingReplacesOnlyTheResultsOfThePage() throws IOException {
         Path page = Files.copy(Path.of("../docs/performance.md"), folder.resolve("performance.md"));
+        String before = Files.readString(page);
+        String rest = before.substring(before.indexOf("<!-- to here -->"));
         Report report = new Report(workloads, List.of(result));
 
         report.publishIn(page);
         report.publishIn(page);
 
-        assertThat(Files.readString(page))
-                .startsWith("# Performance")
+        String after = Files.readString(page);
+        assertThat(after).startsWith("# Performance").endsWith(rest);
+        assertThat(after.substring(0, after.length() - rest.length()))
                 .containsOnlyOnce("A small machine.")
                 .containsOnlyOnce("| Verdict")
-                .containsOnlyOnce("(performance.svg)")
-                .contains("## Method");
+                .containsOnlyOnce("(performance.svg)");
         assertThat(folder.resolve("performance.svg")).content().contains("One thread");
     }
 
