@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** The JVM links lazily, so running tests finds a missing method only on the paths they take. This looks at all. */
 class LinkageTest {
-    /** Only the compiler reads it, so the JVM never looks for its class. */
-    private static final String COMPILE_TIME_ANNOTATION = "com.google.errorprone.annotations.concurrent.GuardedBy";
+    /** Only the compiler reads these, so the JVM never looks for their classes. */
+    private static final String COMPILE_TIME_ANNOTATIONS = "com.google.errorprone.annotations.";
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .importUrl(
@@ -48,7 +48,7 @@ class LinkageTest {
     void onlyCodeBehindAVersionCheckNamesAMissingClass() {
         Stream<String> users = LIBRARY.stream()
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                .filter(use -> !use.getTargetClass().getName().equals(COMPILE_TIME_ANNOTATION))
+                .filter(use -> !use.getTargetClass().getName().startsWith(COMPILE_TIME_ANNOTATIONS))
                 .filter(use -> isMissing(use.getTargetClass().getBaseComponentType()))
                 .map(Dependency::getOriginClass)
                 .map(JavaClass::getSimpleName);
