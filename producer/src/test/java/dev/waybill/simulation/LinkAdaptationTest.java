@@ -90,6 +90,17 @@ class LinkAdaptationTest {
     }
 
     @Test
+    void aLongLingerLeavesRoomForSendersThatCannotWait() {
+        broker.partitions = 1_000;
+        ScriptedRun run = new ScriptedRun(broker, "buffer.memory=8388608");
+        run.waitsForRoom = false;
+        run.sendFor(100, 1_000, 700);
+        run.sendFor(500, 80_000, 700);
+
+        run.assertAllWritten();
+    }
+
+    @Test
     void batchesStaySmallWhereRequestsAreQuick() {
         broker.partitions = 1;
         ScriptedRun run = new ScriptedRun(broker);

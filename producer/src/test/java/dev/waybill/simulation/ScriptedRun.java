@@ -24,13 +24,16 @@ final class ScriptedRun {
     final World world = new World(1, Set.of(), null);
     final Cluster cluster;
     final SimulatedProducer producer;
-    final List<Exception> failures = new ArrayList<>();
+    final List<Throwable> failures = new ArrayList<>();
 
     /** The time from {@code send} to the callback, for each record that was written. */
     final List<Long> latenciesNs = new ArrayList<>();
 
     /** The timestamp of the next records, or null for the present. */
     Long timestampMs;
+
+    /** Whether the next records go through {@code send}, which waits if the buffer is full, or {@code sendAsync}. */
+    boolean waitsForRoom = true;
 
     private final int partitions;
     private int sent;
@@ -48,20 +51,26 @@ final class ScriptedRun {
         producer = new SimulatedProducer(world, cluster, SettingsReader.read(Configs.parse(given, bytes, bytes)));
     }
 
-    /** Sends a record to the next partition in turn. It waits if the buffer is full. */
+    /** Sends a record to the next partition in turn. */
     void send(int valueBytes) {
         long sentNs = world.nowNs();
         int id = sent++;
         byte[] value = Payload.of(id, valueBytes, false);
-        producer.sender.send(
-                new ProducerRecord<>(ScriptedBroker.TOPIC, id % partitions, timestampMs, null, value),
-                (written, error) -> {
-                    if (error == null) {
-                        latenciesNs.add(world.nowNs() - sentNs);
-                    } else {
-                        failures.add(error);
-                    }
-                });
+        var record =
+                new ProducerRecord<byte[], byte[]>(ScriptedBroker.TOPIC, id % partitions, timestampMs, null, value);
+        if (waitsForRoom) {
+            producer.sender.send(record, (written, error) -> note(sentNs, error));
+        } else {
+            var unused = producer.sender.sendAsync(record).whenComplete((written, error) -> note(sentNs, error));
+        }
+    }
+
+    private void note(long sentNs, Throwable error) {
+        if (error == null) {
+            latenciesNs.add(world.nowNs() - sentNs);
+        } else {
+            failures.add(error);
+        }
     }
 
     /** Sends at a steady rate for this long, or more slowly if the buffer fills. */

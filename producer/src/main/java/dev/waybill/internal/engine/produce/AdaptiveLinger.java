@@ -1,5 +1,6 @@
 package dev.waybill.internal.engine.produce;
 
+import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.Nanos;
 
@@ -35,6 +36,8 @@ final class AdaptiveLinger {
 
     private static final long LONGEST_OVERLOADED_NS = 250 * Nanos.PER_MS;
 
+    private static final long MEMORY_CHECK_NS = 5 * Nanos.PER_MS;
+
     /** A gap takes no more than this fraction of {@code delivery.timeout.ms}, which must cover the request too. */
     private static final int GAPS_PER_TIMEOUT = 10;
 
@@ -44,6 +47,7 @@ final class AdaptiveLinger {
     private long bytes;
     private long batches;
     private long startNs;
+    private long usualUntilNs;
     private long untilNs;
 
     AdaptiveLinger(Settings settings, ServiceTime serviceTime) {
@@ -66,9 +70,28 @@ final class AdaptiveLinger {
         long ampleNs = Math.min(LONGEST_OVERLOADED_NS, allBatches * AMPLE_NS_PER_BATCH);
         long overloadedNs = Math.min(ampleNs, forBytesNs + allBatches * OVERLOADED_NS_PER_BATCH);
         startNs = nowNs;
-        untilNs = nowNs + Math.max(SHORTEST_NS, Math.min(allowedNs, Math.max(usualNs, overloadedNs)));
+        usualUntilNs = nowNs + Math.max(SHORTEST_NS, Math.min(allowedNs, usualNs));
+        untilNs = Math.max(usualUntilNs, nowNs + Math.min(allowedNs, overloadedNs));
         bytes = 0;
         batches = 0;
+    }
+
+    /**
+     * Ends the part of a gap beyond the usual once half the memory is in use. The other half takes the records that come
+     * while these are sent, which a sender that cannot wait would otherwise be refused.
+     *
+     * @return when to look again, or {@link Nanos#NEVER}
+     */
+    long fitToMemory(long nowNs, MemoryBudget budget) {
+        if (untilNs <= Math.max(nowNs, usualUntilNs)) {
+            return Nanos.NEVER;
+        } else if (nowNs < usualUntilNs) {
+            return usualUntilNs;
+        } else if (budget.usedBytes() < budget.totalBytes() / 2) {
+            return nowNs + MEMORY_CHECK_NS;
+        }
+        untilNs = nowNs;
+        return Nanos.NEVER;
     }
 
     /** Nobody is sending fast enough for a wait to gather anything. */

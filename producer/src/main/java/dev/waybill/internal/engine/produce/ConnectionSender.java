@@ -122,10 +122,12 @@ final class ConnectionSender {
 
     /** Whether new batches would wait in any case, until a time at which the engine will have a pass. */
     boolean isLingering() {
-        return isAutomatic()
-                && !context.timers()
-                        .reached(linger.dueNs(
-                                connection.inFlight(), broker.roundTrip().nanos()));
+        if (!isAutomatic()) {
+            return false;
+        }
+        boolean unused = context.timers().reached(linger.fitToMemory(context.now(), context.shared().budget));
+        return !context.timers()
+                .reached(linger.dueNs(connection.inFlight(), broker.roundTrip().nanos()));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
