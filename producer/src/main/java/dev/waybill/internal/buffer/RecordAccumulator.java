@@ -23,6 +23,9 @@ public final class RecordAccumulator {
     /** A batch that follows its predecessor within this time starts at that one's size, to save growing again. */
     private static final long BUSY_NS = 100 * Nanos.PER_MS;
 
+    /** A wait for room lasts about one request, so a sender that is allowed less than this may well be refused. */
+    private static final long SHORT_WAIT_NS = 1_000 * Nanos.PER_MS;
+
     private final Settings settings;
     private final Deadlines deadlines;
     private final MemoryBudget budget;
@@ -100,12 +103,15 @@ public final class RecordAccumulator {
             budget.acquireAnyway(account, bytes);
             return bytes;
         }
-        if (budget.tryAcquire(account, bytes)) {
-            return bytes;
-        }
         // A callback never waits, since the memory may be held by the callbacks behind it.
         boolean mayWait = mode.blocks && !incomplete.callbacks().isCurrent();
         long waitNs = mayWait ? settings.delivery().sendWaitNs() : 0;
+        if (waitNs < SHORT_WAIT_NS) {
+            budget.noteSenderThatCannotWait();
+        }
+        if (budget.tryAcquire(account, bytes)) {
+            return bytes;
+        }
         long granted = waitNs == 0 ? 0 : await(account, bytes, entryNs + waitNs);
         if (granted == 0) {
             sendState.checkAgain();

@@ -34,6 +34,7 @@ public final class MemoryBudget {
     private final Runnable onWanted;
     private final BytePool pool = new BytePool(this::freeBytes);
     private final AtomicInteger passes = new AtomicInteger();
+    private volatile boolean hasSendersThatCannotWait;
 
     /** Makes a budget that runs {@code onWanted} when it may have become {@link #isWanted}. */
     public MemoryBudget(long totalBytes, Clock clock, CallbackExecutor callbacks, Runnable onWanted) {
@@ -63,6 +64,18 @@ public final class MemoryBudget {
     /** Whether anyone waits for room, in which case lingering only holds them up. */
     public boolean isWanted() {
         return queue.size() > 0 || !roomListeners.isEmpty();
+    }
+
+    /** Notes, for good, that this producer has senders whose records a full buffer would refuse. */
+    public void noteSenderThatCannotWait() {
+        if (!hasSendersThatCannotWait) {
+            hasSendersThatCannotWait = true;
+        }
+    }
+
+    /** Whether the buffer has to be emptied before it is full, since not every sender would make it {@link #isWanted}. */
+    public boolean hasSendersThatCannotWait() {
+        return hasSendersThatCannotWait;
     }
 
     /** How much of a batch a sender may fill, while others wait, before it must ask again. */

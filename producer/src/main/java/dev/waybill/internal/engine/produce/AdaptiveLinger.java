@@ -77,13 +77,13 @@ final class AdaptiveLinger {
     }
 
     /**
-     * Ends the part of a gap beyond the usual once half the memory is in use. The other half takes the records that come
-     * while these are sent, which a sender that cannot wait would otherwise be refused.
+     * For senders that cannot wait, ends the part of a gap beyond the usual once half the memory is in use. The other half
+     * takes the records that come while these are sent. Other senders are better off with batches that use all of it.
      *
      * @return when to look again, or {@link Nanos#NEVER}
      */
     long fitToMemory(long nowNs, MemoryBudget budget) {
-        if (untilNs <= Math.max(nowNs, usualUntilNs)) {
+        if (untilNs <= Math.max(nowNs, usualUntilNs) || !budget.hasSendersThatCannotWait()) {
             return Nanos.NEVER;
         } else if (nowNs < usualUntilNs) {
             return usualUntilNs;
