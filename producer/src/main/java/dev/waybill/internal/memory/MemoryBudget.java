@@ -57,6 +57,11 @@ public final class MemoryBudget {
         return limit.freeBytes();
     }
 
+    /** Whether at least half is in use. */
+    public boolean isHalfFull() {
+        return limit.usedBytes() >= limit.totalBytes / 2;
+    }
+
     public int waitingThreads() {
         return queue.size();
     }

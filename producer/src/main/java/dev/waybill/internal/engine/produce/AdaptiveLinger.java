@@ -87,7 +87,7 @@ final class AdaptiveLinger {
             return Nanos.NEVER;
         } else if (nowNs < usualUntilNs) {
             return usualUntilNs;
-        } else if (budget.usedBytes() < budget.totalBytes() / 2) {
+        } else if (!budget.isHalfFull()) {
             return nowNs + MEMORY_CHECK_NS;
         }
         untilNs = nowNs;

@@ -6,7 +6,6 @@ import dev.waybill.internal.engine.connection.Connection;
 import dev.waybill.internal.engine.connection.EngineContext;
 import dev.waybill.internal.engine.connection.ResponseHandler;
 import dev.waybill.internal.link.WrongBrokerException;
-import dev.waybill.internal.memory.MemoryBudget;
 import dev.waybill.internal.model.Endpoint;
 import dev.waybill.internal.model.Settings;
 import dev.waybill.internal.support.IntrusiveList;
@@ -125,9 +124,9 @@ final class ConnectionSender {
         if (!isAutomatic()) {
             return false;
         }
-        boolean unused = context.timers().reached(linger.fitToMemory(context.now(), context.shared().budget));
-        return !context.timers()
-                .reached(linger.dueNs(connection.inFlight(), broker.roundTrip().nanos()));
+        long nextCheckNs = linger.fitToMemory(context.now(), context.shared().budget);
+        long dueNs = linger.dueNs(connection.inFlight(), broker.roundTrip().nanos());
+        return !context.timers().reached(Math.min(nextCheckNs, dueNs));
     }
 
     /** Sends what is due. With {@code flushing}, everything is. */
@@ -311,8 +310,7 @@ final class ConnectionSender {
             long roundTripNs = broker.roundTrip().nanos();
             long serviceNs = serviceTime.answered(sentNs, context.now(), roundTripNs, connection.inFlight());
             broker.batchSize.answered(roundTripNs + serviceNs, bytes);
-            MemoryBudget budget = context.shared().budget;
-            boolean halfFull = budget.usedBytes() > budget.freeBytes();
+            boolean halfFull = context.shared().budget.isHalfFull();
             if (throttleMs > 0) {
                 broker.throttled(throttleMs);
             } else if (anyFull || halfFull) {
